@@ -1,0 +1,38 @@
+"""How alike are the concepts of an ontology? Start with `load` and `measure`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from ontolike.errors import AmbiguousName as AmbiguousName
+    from ontolike.errors import Error as Error
+    from ontolike.errors import FileError as FileError
+    from ontolike.errors import OptionError as OptionError
+    from ontolike.errors import UnknownName as UnknownName
+    from ontolike.model.ontology import Concept as Concept
+    from ontolike.model.ontology import Ontology as Ontology
+    from ontolike.model.words import Word as Word
+    from ontolike.readers.load import load as load
+
+# A module is imported when one of its names is first used, so that a small question pays only for what it needs.
+_MODULES = {
+    "errors": ["AmbiguousName", "Error", "FileError", "OptionError", "UnknownName"],
+    "model.ontology": ["Concept", "Ontology"],
+    "model.words": ["Word"],
+    "readers.load": ["load"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ontolike' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"ontolike.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,125 @@
+"""The array types that every layer shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stored:
+    """A record that the cache may hold. Only its fields are kept, never what was derived from them."""
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+
+
+def offsets(sizes: Array | Sequence[int]) -> Array:
+    """Where each of consecutive rows of these sizes starts, and where the last one ends."""
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=starts[1:], dtype=np.int64)
+    return starts
+
+
+def spans(starts: Array, sizes: Array) -> Array:
+    """The ranges start, ..., start + size - 1, one after another."""
+    ends = np.cumsum(sizes)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + sizes, sizes)
+
+
+def firsts(ordered: Array) -> Array:
+    """Whether each entry of a sorted array is the first of its value."""
+    first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return first
+
+
+def distinct(numbers: Array) -> Array:
+    """The distinct numbers, rising. Several times faster than np.unique, which hashes before it sorts."""
+    ordered = np.sort(numbers)
+    return ordered[firsts(ordered)]
+
+
+def batches(sizes: Array, budget: int) -> Iterator[slice]:
+    """Cut rows into consecutive slices whose sizes add up to about the budget."""
+    starts = offsets(sizes)[:-1]
+    cuts = [*np.flatnonzero(firsts(starts // budget)).tolist(), len(sizes)]
+    return (slice(*cut) for cut in pairwise(cuts))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ragged(Stored):
+    """Rows of different lengths: row i is items[starts[i]:starts[i + 1]], with optional values beside them."""
+
+    starts: Array  # int64
+    items: Array  # int32
+    values: Array | None = None
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int] | Array]) -> Ragged:
+        items = np.concatenate([np.zeros(0), *rows], dtype=np.int32, casting="unsafe")
+        return cls(offsets([len(row) for row in rows]), items)
+
+    @classmethod
+    def singletons(cls, items: Array) -> Ragged:
+        return cls(np.arange(len(items) + 1), items.astype(np.int32))
+
+    @classmethod
+    def from_pairs(cls, count: int, rows: Array, items: Array) -> Ragged:
+        """`count` rows, each with the distinct items that are paired with it, rising."""
+        keys = distinct(rows.astype(np.int64) << 32 | items)
+        return cls(np.searchsorted(keys, np.arange(count + 1) << 32), keys.astype(np.int32))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> Array:
+        return self.items[self.starts[row] : self.starts[row + 1]]
+
+    @cached_property
+    def sizes(self) -> Array:
+        return self.starts[1:] - self.starts[:-1]
+
+    def owners(self) -> Array:
+        """The row of each item."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+
+    def take(self, rows: Array | slice) -> Ragged:
+        picked: Array | slice
+        if isinstance(rows, slice):
+            first, last, _ = rows.indices(len(self))
+            starts = self.starts[first : last + 1] - self.starts[first]
+            picked = slice(self.starts[first], self.starts[last])
+        else:
+            sizes = self.starts[rows + 1] - self.starts[rows]
+            starts, picked = offsets(sizes), spans(self.starts[rows], sizes)
+        return Ragged(starts, self.items[picked], None if self.values is None else self.values[picked])
+
+    def with_values(self, values: Array) -> Ragged:
+        return Ragged(self.starts, self.items, values)
+
+    def transposed(self, count: int) -> Ragged:
+        """For each of `count` items, the rows that hold it."""
+        return Ragged.from_pairs(count, self.items, self.owners())
+
+    def through(self, other: Ragged) -> Ragged:
+        """For each row, the union of the rows of `other` that its items name."""
+        reached = other.take(self.items)
+        return Ragged.from_pairs(len(self), np.repeat(self.owners(), reached.sizes), reached.items)
+
+    def reduce(self, operation: np.ufunc, entries: Array, empty: float) -> Array:
+        """Reduce `entries`, whose last axis runs beside the items, to one number a row."""
+        filled = self.sizes > 0
+        if len(self) and filled.all():
+            return operation.reduceat(entries, self.starts[:-1], axis=-1)
+        result = np.full((*entries.shape[:-1], len(self)), empty, entries.dtype)
+        if filled.any():
+            result[..., filled] = operation.reduceat(entries, self.starts[:-1][filled], axis=-1)
+        return result

@@ -1,0 +1,1 @@
+"""The immutable ontology and its annotations, as integer-indexed arrays."""

@@ -1,0 +1,53 @@
+"""What each concept declares about itself besides its place and names: the rows that frames are made of."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontolike.kernels.arrays import Array, Stored
+from ontolike.model.hierarchy import Edges
+from ontolike.model.texts import Texts
+
+FACETS = ("value", "default", "sem", "relaxable-to", "not")
+
+# Other spellings of the two relations that measures know by name, folded; `i` and `p` are OAK's.
+_SPELLINGS = {
+    "is_a": {"i", "isa", "subclassof", "rdfs:subclassof"},
+    "part_of": {"p", "partof", "bfo:0000050", "obo_rel:part_of"},
+}
+
+
+def relation_key(name: str) -> str:
+    """The form in which the names of properties are compared."""
+    key = re.sub(r"[-_\s]+", "_", name.strip().lower())
+    return next((usual for usual, others in _SPELLINGS.items() if key in others), key)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Facts(Stored):
+    """One entry a declared row, by rising concept."""
+
+    concept: Array
+    property: Array  # into `properties`
+    facet: Array  # into FACETS
+    target: Array  # the concept that the value names, or -1
+    text: Texts  # the value as written, where it names no concept
+    count: Array  # NaN where none is given
+    unit: Texts
+    implied: Array  # only part of a logical definition
+    properties: tuple[str, ...]
+    property_names: tuple[tuple[str, str], ...]  # a property, and a label or another id of it
+    nearest_wins: bool  # as in a frame table; otherwise inherited values accumulate
+
+    def find_property(self, name: str) -> list[int] | None:
+        """The properties that a name stands for: empty if it is declared but unused, None if unknown."""
+        key = relation_key(name)
+        named = {property for property, other in self.property_names if relation_key(other) == key}
+        found = [i for i, each in enumerate(self.properties) if each in named or relation_key(each) == key]
+        return found if found or named else None
+
+    def edges(self, properties: list[int]) -> Edges:
+        """The rows of these properties that assert a link to another concept."""
+        rows = np.isin(self.property, properties) & (self.target >= 0) & (self.facet < FACETS.index("relaxable-to"))
+        return Edges(self.concept, self.target, self.implied).where(rows)

@@ -1,0 +1,86 @@
+"""A list of strings as two arrays, so that it can be mapped from the cache without being decoded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ontolike.kernels.arrays import Array, Stored
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_SCANS = 24  # about as costly as building the dictionary
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Texts(Stored):
+    data: Array  # UTF-8, with a zero byte before and after each string
+    zeros: Array  # where those bytes are
+
+    @classmethod
+    def of(cls, strings: Iterable[str] | pl.Series) -> Texts:
+        """A null becomes the empty string."""
+        import polars as pl
+
+        series = strings if isinstance(strings, pl.Series) else pl.Series(list(strings), dtype=pl.String)
+        joined = series.fill_null("").str.replace_all("\0", " ", literal=True).str.join("\0")
+        encoded = b"\0" + joined.cast(pl.Binary).item() + b"\0" if len(series) else b"\0"
+        data = np.frombuffer(encoded, np.uint8)
+        return cls(data, np.flatnonzero(data == 0))
+
+    def __len__(self) -> int:
+        return len(self.zeros) - 1
+
+    def __getitem__(self, position: int) -> str:
+        return str(self.data[self.zeros[position] + 1 : self.zeros[position + 1]].data, "utf-8")
+
+    @cached_property
+    def all(self) -> list[str]:
+        return str(self.data.data, "utf-8").split("\0")[1:-1]
+
+    def take(self, positions: Array) -> list[str]:
+        source = self.all if len(positions) * 16 > len(self) else self
+        return [source[position] for position in positions.tolist()]
+
+    def series(self) -> pl.Series:
+        """As a Polars column, with nulls for empty strings."""
+        import polars as pl
+
+        return pl.Series(self.all, dtype=pl.String).replace("", None)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """The last position of each string."""
+        return dict(zip(self.all, count()))
+
+    def find(self, text: str) -> range:
+        """The positions of a string, in a list whose equal strings are adjacent.
+
+        The first few questions scan the bytes, so that one lookup does not pay for a dictionary.
+        """
+        if "positions" in self.__dict__ or next(self._asked) > _SCANS:
+            last = self.positions.get(text, -1)
+        else:
+            at = -1 if "\0" in text else self._bytes.rfind(f"\0{text}\0".encode(errors="surrogatepass"))
+            last = int(np.searchsorted(self.zeros, at)) if at >= 0 else -1
+        if last < 0:
+            return range(0)
+        source = self.__dict__.get("all", self)
+        first = last
+        while first and source[first - 1] == text:
+            first -= 1
+        return range(first, last + 1)
+
+    @cached_property
+    def _asked(self) -> count[int]:
+        return count()
+
+    @cached_property
+    def _bytes(self) -> bytes:
+        return self.data.tobytes()

@@ -1,0 +1,1 @@
+"""Files to drafts of an ontology, annotations and tables."""

@@ -1,0 +1,178 @@
+"""The files behind a path, a folder or an archive, unpacked as they are read."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO, Any
+
+from ontolike.errors import FileError, listing
+
+MOST_BYTES = 4 << 30  # of one unpacked file
+MOST_RATIO = 300  # of unpacked to packed size, past the first 128 MB; ontologies reach about 60
+
+_UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+}
+_DAMAGE = (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str  # for messages
+    packed: Callable[[], IO[bytes]]
+    size: int  # on disk, of the file or of the archive that holds it
+    path: Path | None = None  # of the file, unless it lies in an archive or came from a pipe
+    chosen: bool = True  # named by the user, rather than found among others
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str], *, chosen: bool = True) -> Document:
+        """`-` is standard input."""
+        if path == "-":
+            return cls.holding("standard input", sys.stdin.buffer.read())
+        file = Path(path).expanduser()
+        with reading(str(path)):
+            if not file.is_file():  # a pipe can be read only once
+                return cls.holding(str(path), file.read_bytes())
+            return cls(str(path), lambda: file.open("rb"), file.stat().st_size, file, chosen)
+
+    @classmethod
+    def holding(cls, name: str, data: bytes) -> Document:
+        return cls(name, partial(io.BytesIO, data), len(data))
+
+    @property
+    def file_name(self) -> str:
+        """In lower case, without folders or the ending of a compression."""
+        return re.sub(r"\.(gz|bz2|xz)$", "", Path(self.name).name.lower())
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        with reading(self.name), self.packed() as packed:
+            start = packed.read(6)
+            packed.seek(0)
+            unpack = next((unpack for magic, unpack in _UNPACKERS.items() if start.startswith(magic)), None)
+            yield unpack(packed) if unpack else packed
+
+    def chunks(self, size: int = 1 << 22) -> Iterator[bytes]:
+        """The unpacked content, piece by piece, within the limits of size."""
+        total = 0
+        with self.open() as stream:
+            while chunk := stream.read(size):
+                total += len(chunk)
+                self.refuse_past_limit(total)
+                yield chunk
+
+    def read(self) -> bytes:
+        content = io.BytesIO()
+        content.writelines(self.chunks())
+        return content.getvalue()
+
+    def refuse_past_limit(self, unpacked: int) -> None:
+        if unpacked > min(MOST_BYTES, max(128 << 20, MOST_RATIO * self.size)):
+            raise FileError(
+                f"{self.name} unpacks past the limit of {MOST_BYTES >> 30} GB or {MOST_RATIO} times its size. "
+                "If the file is sound, unpack or split it first."
+            )
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first 64 kB of the content, by which formats are told apart."""
+        with self.open() as stream:
+            return stream.read(1 << 16)
+
+    def refuse_if_void(self) -> None:
+        """Name the two usual results of a failed download."""
+        start = self.head.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+        if not start and len(self.head) < 1 << 16:
+            raise FileError(f"{self.name} is empty. Download or save it again.")
+        if re.match(rb"(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b", start, re.DOTALL):
+            raise FileError(f"{self.name} is an HTML page, probably from a failed download. Fetch the raw file.")
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turn a failure to read or unpack into a FileError."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise FileError(f"There is no file {name}. Check the path.") from None
+    except IsADirectoryError:
+        raise FileError(f"{name} is a folder. Name a file in it.") from None
+    except EOFError:
+        raise FileError(f"{name} is cut off in the middle of its compressed data. Download it again.") from None
+    except _DAMAGE as error:
+        reason = getattr(error, "strerror", None) or f"it is damaged or cut off ({error}). Download it again"
+        raise FileError(f"Cannot read {name}: {reason}.") from None
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("*") if _visible(file.relative_to(folder)) and file.is_file())
+
+
+def documents(path: str | os.PathLike[str]) -> list[Document]:
+    """The file at a path, or the files in a folder or an archive."""
+    folder = Path(path).expanduser()
+    if folder.is_dir():
+        return [member for file in files_in(folder) for member in _members(Document.at(file, chosen=False))]
+    return _members(Document.at(path))
+
+
+def only_document(path: str | os.PathLike[str]) -> Document:
+    """The file at a path, or the one file in an archive."""
+    found = _members(Document.at(path))
+    if len(found) != 1:
+        inside = listing(document.name for document in found) or "nothing"
+        raise FileError(f"{path} should hold one file, but holds {inside}. Unpack it and name the file.")
+    found[0].refuse_if_void()
+    return found[0]
+
+
+def _members(document: Document) -> list[Document]:
+    contents: dict[str, Callable[[], IO[bytes]]] = {}
+    with reading(document.name):
+        if document.head.startswith(b"PK\x03\x04"):
+            archive = zipfile.ZipFile(io.BytesIO(document.read()))
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook is one document
+                return [document]
+            contents = {entry.filename: partial(archive.open, entry) for entry in archive.filelist if entry.file_size}
+        elif document.head[257:262] == b"ustar":
+            with tarfile.open(fileobj=io.BytesIO(document.read()), mode="r:") as tar:
+                for entry in tar:
+                    if entry.isfile() and not entry.issparse() and (member := tar.extractfile(entry)):
+                        contents[entry.name] = partial(io.BytesIO, member.read())
+        else:
+            return [document]
+    names = sorted(name for name in contents if _visible(Path(name)))
+    alone = document.chosen and len(names) == 1
+    return [Document(f"{document.name}/{name}", contents[name], document.size, None, alone) for name in names]
+
+
+def _visible(relative: Path) -> bool:
+    return not any(part.startswith((".", "__MACOSX", "~$")) for part in relative.parts)
+
+
+def utf8(document: Document) -> bytes:
+    """The content of a file whose format prescribes UTF-8, with plain line ends and no byte-order mark."""
+    data = document.read().removeprefix(b"\xef\xbb\xbf")
+    if not data.isascii():
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise FileError(f"{document.name}:{line} is not UTF-8, as its format requires. Save it as UTF-8.") from None
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data

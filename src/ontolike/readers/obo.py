@@ -1,0 +1,177 @@
+"""OBO 1.2 and 1.4, read a column at a time. Tags that say nothing about similarity are not parsed at all."""
+
+import re
+
+import polars as pl
+
+from ontolike.model.draft import Draft, note_rows
+from ontolike.readers.documents import Document, utf8
+from ontolike.readers.formats import Reading
+
+GO_NAMESPACES = ["biological_process", "molecular_function", "cellular_component"]
+
+# Properties that describe the entry, not the thing: who wrote it, when, and where to read more.
+BOOKKEEPING = (
+    r"^(?:dc|dce|dct|dcterms|terms|rdfs|owl|skos|foaf|oboInOwl|oio|IAO|OMO|pav|prov|schema|sssom):"
+    r"|^(?:seeAlso|comment|created_by|creation_date|editor_note|term_tracker_item|RO:0002161|RO:0002175)$"
+    r"|^https?://(?:purl\.org/(?:dc|pav)/|www\.w3\.org/|xmlns\.com/|www\.geneontology\.org/formats/"
+    r"|purl\.obolibrary\.org/obo/(?:IAO|OMO)_)"
+)
+
+_TOKEN = r"(?:[^\s\\!{]|\\.)+"
+_QUOTED = r'"((?:[^"\\]|\\.)*)"'
+_ESCAPES = {r"\n": "\n", r"\t": "\t", r"\W": " ", **{f"\\{sign}": sign for sign in ':,"\\()[]{}!'}}
+_OLD_SYNONYMS = {
+    "exact_synonym": "exact",
+    **{f"{scope}_synonym": "related" for scope in ("narrow", "broad", "related")},
+}
+_TAGS = [
+    *("id", "name", "def", "namespace", "is_obsolete", "alt_id", "synonym", *_OLD_SYNONYMS),
+    *("is_a", "instance_of", "intersection_of", "equivalent_to", "relationship", "property_value"),
+    *("replaced_by", "consider", "use_term", "is_metadata_tag"),
+]
+_value = pl.col("value")
+
+
+def read(documents: list[Document], reading: Reading) -> None:
+    for document in documents:
+        clauses = _clauses(document, reading.draft)
+        header = list(clauses.filter(stanza=0).select("tag", "value").iter_rows())
+        _header(header, document, reading)
+        default = next((value for tag, value in header if tag == "default-namespace"), None)
+        _stanzas(clauses.filter(pl.col("stanza") > 0), default, reading.draft)
+
+
+def _clauses(document: Document, draft: Draft) -> pl.DataFrame:
+    """A row for each tag-value line: file, line, stanza (0 in the header), its type, tag and value."""
+    data = utf8(document)
+    if b"\\\n" in data:  # OBO 1.2 lets a line continue after a backslash
+        data = re.sub(rb"\\(?<!\\\\)\n(?![a-z_]+:|\n|\[)", b"", data)
+    text = pl.col("text")
+    opens = text.str.starts_with("[")
+    lines = (
+        pl.scan_lines(data, name="text", row_index_name="line", row_index_offset=1)
+        .with_columns(text.str.strip_chars())
+        .with_columns(stanza=opens.cum_sum(), type=pl.when(opens).then(text.str.head(5)).forward_fill())
+        .filter(~opens & (text != "") & ~text.str.starts_with("!"))
+        .select(
+            "line",
+            "stanza",
+            "type",
+            text.str.splitn(":", 2).struct.rename_fields(["tag", "value"]).struct.unnest(),
+        )
+        .with_columns(pl.col("tag").str.strip_chars_end(), _value.str.strip_chars_start(), file=pl.lit(document.name))
+        .filter(pl.col("tag").is_in(_TAGS) | (pl.col("stanza") == 0) | (pl.col("type") == "[Type") | _value.is_null())
+        .collect()
+    )
+    note_rows(draft.report, "lines without a tag skipped", lines.filter(_value.is_null()), "tag")
+    return lines.drop_nulls("value")
+
+
+def _header(header: list[tuple[str, str]], document: Document, reading: Reading) -> None:
+    for tag, value in header:
+        first, second, *_ = [*value.split(), "", ""]
+        if tag == "data-version":
+            reading.draft.release = reading.draft.release or value
+        elif tag == "idspace" and second:
+            reading.draft.prefixes[first] = second
+        elif tag == "import" and first:
+            reading.follow_import(document, first.replace("\\:", ":"))
+
+
+def _stanzas(clauses: pl.DataFrame, default_namespace: str | None, draft: Draft) -> None:
+    ids = clauses.filter(tag="id").select("stanza", id=_token()).drop_nulls().unique("stanza", keep="first")
+    clauses = clauses.join(ids, on="stanza", how="left", maintain_order="left")
+    nameless = clauses.filter(pl.col("id").is_null()).unique("stanza", keep="first", maintain_order=True)
+    note_rows(draft.report, "stanzas without an id skipped", nameless, "value")
+    clauses = clauses.drop_nulls("id")
+
+    typedefs = clauses.filter(type="[Type")
+    named = typedefs.filter(pl.col("tag").is_in(["id", "name", "xref"]))
+    draft.add("properties", named.select("id", name=pl.when(tag="name").then(_phrase()).otherwise(_token())))
+    metadata = typedefs.filter(_is_true(), tag="is_metadata_tag")["id"].to_list()
+
+    by_tag = clauses.filter(pl.col("type").is_in(["[Term", "[Inst"])).partition_by("tag", as_dict=True)
+
+    def tagged(*tags: str) -> pl.DataFrame:
+        return pl.concat([clauses.clear(), *(by_tag[tag,] for tag in tags if (tag,) in by_tag)])
+
+    concepts = tagged("id").select("stanza", "id", instance=pl.col("type") == "[Inst")
+    for tag, column in {
+        "name": _phrase().alias("label"),
+        "def": _quoted().alias("definition"),
+        "namespace": _token().alias("division"),
+        "is_obsolete": _is_true().alias("obsolete"),
+    }.items():
+        first = tagged(tag).filter(pl.col("stanza").is_first_distinct()).select("stanza", column)
+        concepts = concepts.join(first, on="stanza", how="left", maintain_order="left")
+    namespace = pl.col("division").fill_null(pl.lit(default_namespace, pl.String))
+    draft.add("concepts", concepts.with_columns(division=pl.when(namespace.is_in(GO_NAMESPACES)).then(namespace)))
+
+    draft.add("names", tagged("alt_id").select("id", name=_token(), kind=pl.lit("alias")))
+    exact = _value.str.contains(r'[^\\]"\s+EXACT\b') | (pl.col("tag") == "exact_synonym")
+    kind = pl.when(exact).then(pl.lit("exact")).otherwise(pl.lit("related"))
+    draft.add("names", tagged("synonym", *_OLD_SYNONYMS).select("id", name=_quoted(), kind=kind))
+    successors = tagged("replaced_by", "consider", "use_term")
+    draft.add("successors", successors.select("id", successor=_token(), certain=pl.col("tag") == "replaced_by"))
+
+    _links(tagged("is_a", "instance_of"), tagged("intersection_of", "relationship"), metadata, draft)
+    same = tagged("equivalent_to").with_columns(parent=_token(), implied=True)
+    draft.add("links", same)
+    draft.add("links", same.with_columns(id="parent", parent="id"))
+    _property_values(tagged("property_value"), metadata, draft)
+
+
+def _links(parents: pl.DataFrame, related: pl.DataFrame, metadata: list[str], draft: Draft) -> None:
+    parents = parents.with_columns(parent=_token())
+    related = related.with_columns(
+        property=_token(),
+        value=_unescaped(_value.str.extract(rf"^{_TOKEN}\s+({_TOKEN})")),
+        count=_value.str.extract(r'\{[^}]*\b(?:minC|c)ardinality\s*=\s*"?(\d+)').cast(pl.Float32, strict=False),
+        general=_value.str.contains("gci_relation", literal=True),
+        implied=pl.col("tag") == "intersection_of",
+    )
+    genus = _value.is_null() & pl.col("implied") & pl.col("property").is_not_null()
+    broken = [parents.filter(pl.col("parent").is_null()), related.filter(_value.is_null() & ~genus)]
+    for rows in broken:
+        note_rows(draft.report, "links without a target skipped", rows, "id")
+    # A gci_relation qualifier makes the link hold only in some context, such as one species.
+    draft.add("links", parents.drop_nulls("parent").filter(~_value.str.contains("gci_relation", literal=True)))
+    draft.add("links", related.filter(genus).with_columns(parent="property"))
+    related = related.filter(_value.is_not_null() & ~pl.col("general") & _describes_the_thing(metadata))
+    draft.add("links", related.filter(property="is_a").with_columns(parent="value"))
+    facet = pl.when(count=0).then(pl.lit("not"))
+    draft.add("facts", related.filter(pl.col("property") != "is_a").with_columns(link=True, facet=facet))
+
+
+def _property_values(rows: pl.DataFrame, metadata: list[str], draft: Draft) -> None:
+    rows = rows.with_columns(property=_token().str.strip_suffix(":")).filter(_describes_the_thing(metadata))
+    literal = _value.str.extract(rf"^{_TOKEN}\s+{_QUOTED}")
+    value = _unescaped(pl.coalesce(literal, _value.str.extract(rf"^{_TOKEN}\s+({_TOKEN})")))
+    draft.add("facts", rows.with_columns(value=value, link=pl.when(literal.is_not_null()).then(False)))
+
+
+def _describes_the_thing(metadata: list[str]) -> pl.Expr:
+    return ~pl.col("property").str.contains(BOOKKEEPING) & ~pl.col("property").is_in(metadata)
+
+
+def _is_true() -> pl.Expr:
+    return _value.str.to_lowercase().str.starts_with("true")
+
+
+def _token() -> pl.Expr:
+    return _unescaped(_value.str.extract(f"^{_TOKEN}", 0))
+
+
+def _quoted() -> pl.Expr:
+    inside = _value.str.extract(f"^{_QUOTED}", 0).str.slice(1).str.head(-1)
+    return _unescaped(pl.coalesce(inside, _value))
+
+
+def _phrase() -> pl.Expr:
+    """An unquoted value without its comment and qualifiers. Chemical names hold braces too, but no `=` in them."""
+    return _unescaped(_value.str.replace(r"(?:\s+\{[^{}]*=[^{}]*\})?(?:\s+!.*)?$", ""))
+
+
+def _unescaped(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_many(_ESCAPES)

@@ -1,18 +1,17 @@
-"""The one reader of tables that people save: pairs, queries, annotations, IC values."""
+"""The one reader of tables that people save: taxonomies, pairs, queries, annotations, ratings."""
 
 from __future__ import annotations
 
-import csv
-import io
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeAlias
 
 import polars as pl
 
 from ontolike.errors import FileError, OptionError, listing
+from ontolike.readers.cells import COMMENT, delimited, is_workbook, sheets
 from ontolike.readers.documents import Document, only_document
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 TableSource: TypeAlias = "str | os.PathLike[str] | Document | pl.DataFrame | pd.DataFrame"
 
 _HEADER_WITHIN = 100  # rows
-_SEPARATORS = ["\t", ",", ";", "|"]
 
 
 def heading_key(heading: str) -> str:
@@ -37,6 +35,7 @@ class Table:
     cells: pl.DataFrame
     line: pl.Series
     headed: bool = False  # whether the first row is certainly a header, as in a data frame
+    other_sheets: tuple[Table, ...] = ()
 
     def pick(
         self,
@@ -52,20 +51,30 @@ class Table:
         data starts at the first row that it accepts.
         """
         wanted = {**required, **(optional or {})}
-        found = self.header(required, optional)
-        if found is None and is_data and self.cells.width >= len(required):
-            found = (
-                self._first_data(len(required), is_data) - 1,
-                dict(zip(required, self.cells.columns, strict=False)),
-            )
-        if found is None:
+        for table in (self, *self.other_sheets):
+            if found := table.header(required, optional):
+                return table.below(found[0], {name: found[1].get(name) for name in wanted})
+        table = self._spaced(len(required))
+        if not is_data or table.cells.width < len(required):
             first = listing(cell for row in self.cells.head(1).rows() for cell in row if cell) or "nothing"
             raise FileError(f"{self.name} needs the columns {listing(required)}, but its first row has {first}.")
-        row, columns = found
+        columns = dict(zip(required, table.cells.columns, strict=False))
+        return table.below(table._first_data(len(required), is_data) - 1, {name: columns.get(name) for name in wanted})
+
+    def below(self, header: int, columns: Mapping[str, str | None]) -> pl.DataFrame:
+        """Some columns of `cells` under new names, with `file` and `line`, less comments and repeated headers."""
+        first, *others = map(pl.col, self.cells.columns)
+        alone = pl.all_horizontal(pl.lit(True), *(other.is_null() for other in others))
+        comment = first.str.starts_with("# ") | (first.str.starts_with("#") & alone)
+        skipped = comment.fill_null(False) & (not self.headed)
+        if header >= 0 and others:
+            headings = self.cells.row(header, named=True).items()
+            skipped |= pl.all_horizontal(pl.col(column).eq_missing(heading) for column, heading in headings)
         picked = [
-            (pl.col(columns[name]) if name in columns else pl.lit(None, pl.String)).alias(name) for name in wanted
+            (pl.col(column) if column else pl.lit(None, pl.String)).alias(name) for name, column in columns.items()
         ]
-        return self.cells.select(*picked, file=pl.lit(self.name), line=self.line).slice(row + 1)
+        rows = self.cells.with_columns(line=self.line).slice(header + 1).filter(~skipped)
+        return rows.select(*picked, file=pl.lit(self.name), line="line")
 
     def header(
         self, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
@@ -86,9 +95,19 @@ class Table:
         if self.headed:
             return 1
         for number, row in enumerate(self.cells.head(_HEADER_WITHIN).iter_rows()):
-            if all(row[:width]) and not row[0].startswith(("#", "!")):
+            if all(row[:width]) and not row[0].startswith(COMMENT):
                 return number if is_data(row[:width]) else number + 1
         return 0
+
+    def _spaced(self, width: int) -> Table:
+        """One column whose rows all hold this many words is a table typed with spaces."""
+        if self.cells.width > 1 or width == 1:
+            return self
+        text = self.cells.to_series()
+        words = text.str.extract_all(r"\S+")
+        if not ((words.list.len() == width) | text.str.starts_with("#")).all():
+            return self
+        return replace(self, cells=pl.DataFrame({str(i): words.list.get(i, null_on_oob=True) for i in range(width)}))
 
 
 def read_table(source: TableSource) -> Table:
@@ -102,41 +121,28 @@ def read_table(source: TableSource) -> Table:
             return _from_frame(pl.read_parquet(source.read()), source.name)
         except pl.exceptions.PolarsError as error:
             raise FileError(f"{source.name} is a damaged Parquet file: {error}") from None
-    text = _decoded(source)
-    separator = _separator(text)
-    try:
-        rows = list(
-            csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=separator != "\t")
-        )
-    except csv.Error as error:
-        raise FileError(f"{source.name} is not a table: {error}. Check for an unclosed quote.") from None
-    cells = pl.Series("cell", rows, pl.List(pl.String))
-    columns = {str(i): cells.list.get(i, null_on_oob=True) for i in range(max(map(len, rows), default=0))}
-    return _tidy(source.name, pl.DataFrame(columns))
+    if not is_workbook(source):
+        return _tidy(source.name, delimited(source.read(), source.name))
+    filled = [(name, rows) for name, rows in sheets(source) if rows.width > 1 and rows.height]
+    if not filled:
+        raise FileError(f"{source.name} has no rows.")
+    first, *others = (_tidy(f"{source.name}[{name}]" if filled[1:] else source.name, rows) for name, rows in filled)
+    return replace(first, other_sheets=tuple(others))
+
+
+def read_start(document: Document) -> Table:
+    """Enough of a table to see its headings."""
+    if is_workbook(document) or document.head.startswith(b"PAR1"):
+        return read_table(document)
+    return _tidy(document.name, delimited(document.head, document.name, whole=False))
 
 
 def numbers(rows: pl.DataFrame, column: str) -> pl.Series:
     """A column that `Table.pick` gave, as numbers; a decimal comma will do."""
-    values = rows[column].str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    values = rows[column].str.replace_many({",": ".", "\N{MINUS SIGN}": "-"}).cast(pl.Float64, strict=False)
     for row in rows.filter(values.is_null() & rows[column].is_not_null()).head(1).iter_rows(named=True):
         raise FileError(f"{row['file']}:{row['line']}: {column} should be a number, but is {row[column]!r}.")
     return values
-
-
-def _decoded(document: Document) -> str:
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(document.read(), cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1).best()
-    if best is None:
-        raise FileError(f"{document.name} is not text in a known encoding. Save it as UTF-8.")
-    return str(best)
-
-
-def _separator(text: str) -> str:
-    from clevercsv import Detector
-
-    dialect = Detector().detect(text[:4096], delimiters=_SEPARATORS)
-    return dialect.delimiter if dialect and dialect.delimiter else "\t"
 
 
 def _from_frame(frame: pl.DataFrame | pd.DataFrame, name: str = "The table") -> Table:
@@ -150,13 +156,15 @@ def _from_frame(frame: pl.DataFrame | pd.DataFrame, name: str = "The table") -> 
         pl.col(column).cast(pl.String) if not kind.is_nested() else pl.lit(None, pl.String).alias(column)
         for column, kind in frame.schema.items()
     )
-    return _tidy(name, pl.concat([header, body]), headed=True)
+    cells = pl.concat([header, body]).rename({column: str(i) for i, column in enumerate(frame.columns)})
+    return _tidy(name, cells.with_row_index("line", 1), headed=True)
 
 
-def _tidy(name: str, cells: pl.DataFrame, *, headed: bool = False) -> Table:
-    cells = cells.select(pl.all().str.strip_chars().replace("", None))
+def _tidy(name: str, rows: pl.DataFrame, *, headed: bool = False) -> Table:
+    text = pl.exclude("line").str.strip_chars()
+    cells = rows.select(pl.when(text != "").then(text))
     cells = cells.select(column for column in cells if column.null_count() < len(column))
     if cells.is_empty():
         raise FileError(f"{name} has no rows.")
     filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-    return Table(name, cells.filter(filled), filled.arg_true() + 1, headed)
+    return Table(name, cells.filter(filled), rows["line"].filter(filled), headed)

@@ -1,6 +1,7 @@
 """Turn a draft into an ontology: settle ids, repair the hierarchy, and number everything."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -9,14 +10,15 @@ from ontolike.errors import FileError, listing
 from ontolike.kernels import graph
 from ontolike.kernels.arrays import Array, Ragged, offsets
 from ontolike.model.draft import Draft, note_rows
-from ontolike.model.facts import FACETS, Facts, relation_key
+from ontolike.model.fact_builder import build_facts
+from ontolike.model.facts import relation_key
 from ontolike.model.hierarchy import Edges, Hierarchy
 from ontolike.model.identity import Identity, settle
 from ontolike.model.names import ALIAS, EXACT, ID, KINDS, LABEL, RELATED, Index, Names, folded
-from ontolike.model.ontology import Ontology, Origin, relation_edges
+from ontolike.model.ontology import Ontology, Origin, is_a_alone, relation_edges
 from ontolike.model.report import Report
 from ontolike.model.texts import Texts
-from ontolike.model.words import Lexicon
+from ontolike.model.words import PARTS_OF_SPEECH, Forms, Lexicon
 
 
 def build(draft: Draft, relations: Sequence[str] = ("is_a",), origin: Origin | None = None) -> Ontology:
@@ -29,7 +31,9 @@ def build(draft: Draft, relations: Sequence[str] = ("is_a",), origin: Origin | N
     if sum(map(len, graph.levels(parents))) < len(parents):
         identity, is_a = _merge_cycles(identity, is_a, graph.merged(parents), draft.report)
     concepts = identity.concepts
-    names, facts = _names(draft, identity), _facts(draft, identity)
+    names = _names(draft, identity)
+    by_is_a = cache(lambda: Hierarchy.of(len(concepts), [(is_a, np.uint16(1))], names.show))
+    facts = build_facts(draft, identity, lambda: by_is_a().ancestors)
     division, divisions = _divisions(concepts, is_a)
     chosen = [(relation_edges(relation, is_a, facts, division), np.uint16(1)) for relation in relations]
     return Ontology(
@@ -37,9 +41,9 @@ def build(draft: Draft, relations: Sequence[str] = ("is_a",), origin: Origin | N
         definitions=Texts.of(concepts["definition"]),
         is_a=is_a,
         relations=tuple(relations),
-        hierarchy=Hierarchy.of(len(concepts), chosen, names.show),
+        hierarchy=by_is_a() if is_a_alone(relations) else Hierarchy.of(len(concepts), chosen, names.show),
         facts=facts,
-        lexicon=_lexicon(draft, identity),
+        lexicon=names.lexicon,
         is_instance=concepts["instance"].fill_null(False).to_numpy(),
         division=division,
         divisions=divisions,
@@ -96,42 +100,35 @@ def _names(draft: Draft, identity: Identity) -> Names:
         index=Index.of(pl.concat(known)),
         obsolete=Index.of(rows(identity.obsolete(draft), "name", ID)),
         prefixes=draft.prefixes,
-    )
-
-
-def _facts(draft: Draft, identity: Identity) -> Facts:
-    rows = (
-        identity.own_rows(draft["facts"]).drop_nulls(["property", "value"]).pipe(identity.numbered, "value", "target")
-    )
-    rows = rows.with_columns(
-        pl.col("implied").fill_null(False),
-        pl.col("facet").fill_null(FACETS[0]).cast(pl.Enum(FACETS)).to_physical().cast(pl.Int8),
-        target=pl.when(pl.col("link").fill_null(True)).then("target").fill_null(-1),
-    ).with_columns(value=pl.when(pl.col("target") < 0).then("value"))
-    same = ["concept", "property", "facet", "target", "value", "count", "unit"]
-    rows = rows.sort("concept", "implied", maintain_order=True).unique(same, keep="first", maintain_order=True)
-    properties = rows["property"].unique().sort()
-    declared = draft["properties"]
-    aliases = pl.concat([declared, declared.with_columns(name="id")]).drop_nulls().unique().sort("id", "name")
-    return Facts(
-        concept=rows["concept"].to_numpy(),
-        property=rows["property"].cast(pl.Enum(properties)).to_physical().cast(pl.Int32).to_numpy(),
-        facet=rows["facet"].to_numpy(),
-        target=rows["target"].to_numpy(),
-        text=Texts.of(rows["value"]),
-        count=rows["count"].to_numpy(),
-        unit=Texts.of(rows["unit"]),
-        implied=rows["implied"].to_numpy(),
-        properties=tuple(properties),
-        property_names=tuple(aliases.iter_rows()),
-        nearest_wins=draft.nearest_wins,
+        lexicon=_lexicon(draft, identity),
     )
 
 
 def _lexicon(draft: Draft, identity: Identity) -> Lexicon:
-    senses = identity.own_rows(draft["words"]).with_columns(folded(pl.col("word"))).sort("word", maintain_order=True)
-    pos = senses["pos"].replace_strict({part: ord(part) for part in "nvar"}, default=0, return_dtype=pl.UInt8)
-    return Lexicon(Texts.of(senses["word"]), pos.to_numpy(), senses["concept"].to_numpy(), draft.bare_words)
+    word, pos = pl.col("word"), pl.col("pos")
+    code = pos.replace_strict({part: ord(part) for part in PARTS_OF_SPEECH}, default=0, return_dtype=pl.UInt8)
+    senses = identity.own_rows(draft["words"]).select("concept", "word", "pos", "number")
+    if draft.bare_words:  # the names of concepts that extend a wordnet are words of it too
+        concepts = identity.concepts.with_columns(concept=pl.int_range(pl.len(), dtype=pl.Int32))
+        wordless = concepts.join(senses, on="concept", how="anti", maintain_order="left")
+        synonyms = identity.own_rows(draft["names"].filter(kind="exact").join(wordless, on="id", how="semi"))
+        named = [wordless.select("concept", word="label"), synonyms.select("concept", word="name").sort("concept")]
+        senses = pl.concat([senses, *named], how="diagonal")
+    senses = senses.with_columns(folded(word), code).filter(word != "").sort("word", maintain_order=True)
+    senses = senses.with_columns(entry=word.rle_id().cast(pl.Int64) * 256 + pos)
+    senses = senses.unique(["entry", "concept"], keep="first", maintain_order=True)
+    number = senses.select(pl.col("number").fill_null(pl.int_range(1, pl.len() + 1).over("entry")).cast(pl.Int32))
+    forms = draft["forms"].select(folded(pl.col("form", "word")), code).drop_nulls()
+    forms = forms.unique(maintain_order=True).sort("form", maintain_order=True)
+    return Lexicon(
+        words=Texts.of(senses["word"]),
+        pos=senses["pos"].to_numpy(),
+        concept=senses["concept"].to_numpy(),
+        number=number.to_series().to_numpy(),
+        forms=Forms(Texts.of(forms["form"]), Texts.of(forms["word"]), forms["pos"].to_numpy()),
+        bare=draft.bare_words,
+        english=draft.english,
+    )
 
 
 def _divisions(concepts: pl.DataFrame, is_a: Edges) -> tuple[Array, tuple[str, ...]]:

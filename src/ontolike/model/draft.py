@@ -19,6 +19,7 @@ SCHEMAS: dict[str, dict[str, Any]] = {
     "concepts": {
         "id": _Text,
         "label": _Text,
+        "fallback_label": _Text,  # holds where no row gives a label
         "definition": _Text,
         "division": _Text,
         "obsolete": _Flag,
@@ -37,14 +38,17 @@ SCHEMAS: dict[str, dict[str, Any]] = {
         "facet": _Text,
         "count": pl.Float32,
         "unit": _Text,
+        "inheritance": _Text,  # one of facts.INHERITANCE, by default the first
         "implied": _Flag,
     },
-    # Labels and other ids of properties, by which relations can be chosen.
-    "properties": {"id": _Text, "name": _Text},
+    # Labels and other ids of properties, by which relations can be chosen, and their superproperties.
+    "properties": {"id": _Text, "name": _Text, "parent": _Text},
     # For an obsolete id: its replacement if `certain`, otherwise a concept to consider.
     "successors": {"id": _Text, "successor": _Text, "certain": _Flag},
-    # The lexicon. The senses of a word come commonest first; pos is n, v, a or r.
-    "words": {"id": _Text, "word": _Text, "pos": _Text},
+    # The lexicon. The senses of a word come commonest first; pos is n, v, a or r; number is by default the position.
+    "words": {"id": _Text, "word": _Text, "pos": _Text, "number": pl.Int32},
+    # Irregular inflections of the lexicon's words.
+    "forms": {"form": _Text, "word": _Text, "pos": _Text},
 }
 
 
@@ -53,8 +57,8 @@ class Draft:
     report: Report = field(default_factory=Report)
     release: str = ""
     prefixes: dict[str, str] = field(default_factory=dict)
-    nearest_wins: bool = False  # see Facts
     bare_words: bool = False  # see Lexicon
+    english: bool = True
     _parts: dict[str, list[pl.DataFrame]] = field(default_factory=dict)
 
     def add(self, table: str, rows: pl.DataFrame) -> None:

@@ -1,16 +1,19 @@
 """Copies of an ontology with changes, made by turning it back into a draft."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
 from ontolike.kernels.arrays import Array, Ragged, distinct
 from ontolike.model.builder import build
 from ontolike.model.draft import Draft
-from ontolike.model.facts import FACETS, relation_key
+from ontolike.model.facts import FACETS, INHERITANCE, relation_key
 from ontolike.model.hierarchy import Edges
 from ontolike.model.names import KINDS
 from ontolike.model.ontology import Ontology, Origin
 from ontolike.model.report import Report
+from ontolike.model.words import PARTS_OF_SPEECH
 
 
 def without(ontology: Ontology, removed: Array) -> Ontology:
@@ -28,7 +31,8 @@ def without(ontology: Ontology, removed: Array) -> Ontology:
             else:
                 name = ontology.facts.properties[(ontology.facts.find_property(relation) or [0])[0]]
                 draft.add("facts", rows.with_columns(property=pl.lit(name), value="parent", link=True))
-    return build(draft, ontology.relations, Origin(ontology.origin.files, ontology.release))
+    copy = build(draft, ontology.relations, Origin(ontology.origin.files, ontology.release))
+    return replace(copy, report=ontology.report)  # or its values would be reported twice
 
 
 def _bridges(edges: Edges, around: list[Edges], kept: Array, plain: bool) -> list[tuple[Array, Array]]:
@@ -63,8 +67,8 @@ def to_draft(ontology: Ontology, kept: Array) -> Draft:
         Report(dict(ontology.report.findings)),
         ontology.release,
         names.prefixes,
-        facts.nearest_wins,
         lexicon.bare,
+        lexicon.english,
     )
     ids = names.ids.series()
 
@@ -103,8 +107,19 @@ def to_draft(ontology: Ontology, kept: Array) -> Draft:
         count=pl.Series(facts.count, nan_to_null=True),
         unit=facts.unit.series(),
         implied=facts.implied,
+        inheritance=decoded(INHERITANCE, facts.inheritance),
     )
     draft.add_rows("properties", ["id", "name"], [*facts.property_names, *((each, each) for each in facts.properties)])
-    pos = pl.Series(lexicon.pos).replace_strict({ord(part): part for part in "nvar"}, default=None)
-    add("words", lexicon.concept, word=lexicon.words.series(), pos=pos)
+    draft.add_rows("properties", ["id", "parent"], facts.property_parents)
+    add("words", lexicon.concept, word=lexicon.words.series(), pos=_letters(lexicon.pos), number=lexicon.number)
+    forms = lexicon.forms
+    draft.add(
+        "forms", pl.DataFrame({"form": forms.form.series(), "word": forms.word.series(), "pos": _letters(forms.pos)})
+    )
     return draft
+
+
+def _letters(pos: Array) -> pl.Series:
+    return pl.Series(pos).replace_strict(
+        {ord(part): part for part in PARTS_OF_SPEECH}, default=None, return_dtype=pl.String
+    )

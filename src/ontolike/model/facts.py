@@ -7,9 +7,16 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array, Stored
 from ontolike.model.hierarchy import Edges
+from ontolike.model.literals import Literals
 from ontolike.model.texts import Texts
 
-FACETS = ("value", "default", "sem", "relaxable-to", "not")
+# `inv` marks the inverse of another concept's row. A `unit` row gives the unit of its property's numbers.
+FACETS = ("value", "default", "sem", "inv", "relaxable-to", "not", "unit")
+INV, RELAXABLE_TO, NOT, UNIT = range(3, len(FACETS))
+
+# Whether a row adds to what is inherited, hides farther rows of its property and facet, or is not passed on.
+INHERITANCE = ("accumulate", "nearest", "never")
+NEAREST, NEVER = 1, 2
 
 # Other spellings of the two relations that measures know by name, folded; `i` and `p` are OAK's.
 _SPELLINGS = {
@@ -24,6 +31,17 @@ def relation_key(name: str) -> str:
     return next((usual for usual, others in _SPELLINGS.items() if key in others), key)
 
 
+def set_members(text: str) -> list[str]:
+    """The members of `{red, green}` or `(or red green)`; any other text is its own only member."""
+    if match := re.fullmatch(r"\{(.*)\}", text.strip()):
+        members = re.split(";" if ";" in match[1] else r"(?<![0-9]),|,(?![0-9])" if ", " in match[1] else ",", match[1])
+    elif match := re.fullmatch(r"\((?:or|set)\s(.*)\)", text.strip(), re.IGNORECASE):
+        members = re.findall(r"\([^()]*\)|\S+", match[1])
+    else:
+        return [text]
+    return [member.strip() for member in members if member.strip()] or [text]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Facts(Stored):
     """One entry a declared row, by rising concept."""
@@ -33,12 +51,15 @@ class Facts(Stored):
     facet: Array  # into FACETS
     target: Array  # the concept that the value names, or -1
     text: Texts  # the value as written, where it names no concept
+    literal: Array  # into `literals`; -1 for a concept, and for a row that only blocks inheritance
     count: Array  # NaN where none is given
     unit: Texts
     implied: Array  # only part of a logical definition
+    inheritance: Array  # into INHERITANCE
+    literals: Literals
     properties: tuple[str, ...]
     property_names: tuple[tuple[str, str], ...]  # a property, and a label or another id of it
-    nearest_wins: bool  # as in a frame table; otherwise inherited values accumulate
+    property_parents: tuple[tuple[str, str], ...]  # a property, and one that it is a kind of
 
     def find_property(self, name: str) -> list[int] | None:
         """The properties that a name stands for: empty if it is declared but unused, None if unknown."""
@@ -49,5 +70,5 @@ class Facts(Stored):
 
     def edges(self, properties: list[int]) -> Edges:
         """The rows of these properties that assert a link to another concept."""
-        rows = np.isin(self.property, properties) & (self.target >= 0) & (self.facet < FACETS.index("relaxable-to"))
+        rows = np.isin(self.property, properties) & (self.target >= 0) & (self.facet < RELAXABLE_TO)
         return Edges(self.concept, self.target, self.implied).where(rows)

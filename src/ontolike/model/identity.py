@@ -53,6 +53,7 @@ def settle(draft: Draft, relations: set[str]) -> Identity:
     if declared["id"].n_unique() < len(declared):
         flags = ["obsolete", "instance"]
         declared = declared.group_by("id").agg(pl.exclude("id", *flags).drop_nulls().first(), pl.col(flags).any())
+    declared = declared.with_columns(label=pl.coalesce("label", "fallback_label"))
     is_obsolete = pl.col("obsolete").fill_null(False)
     live, obsolete = declared.filter(~is_obsolete), declared.filter(is_obsolete)
 
@@ -67,9 +68,9 @@ def settle(draft: Draft, relations: set[str]) -> Identity:
     meanings = pl.concat([meanings, _replacements(draft, meanings)])
     retired = obsolete.join(meanings, on="id", how="anti").select("id", "label")
 
-    links = draft["links"]
+    links, named = draft["links"], draft["properties"].select("id", "name").drop_nulls()
     chosen = [name for name in draft["facts"]["property"].unique().drop_nulls() if relation_key(name) in relations]
-    chosen += [id for id, name in draft["properties"].drop_nulls().iter_rows() if relation_key(name) in relations]
+    chosen += [id for id, name in named.iter_rows() if relation_key(name) in relations]
     linked = draft["facts"].filter(pl.col("link") & pl.col("property").is_in(chosen)).select("id", parent="value")
     missing = (
         pl.concat([links, linked], how="diagonal")

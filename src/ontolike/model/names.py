@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 from ontolike.errors import AmbiguousName, UnknownName, listing
 from ontolike.kernels.arrays import Array, Ragged, Stored
 from ontolike.model.texts import Texts
+from ontolike.model.texts import fold as fold
+from ontolike.model.words import Lexicon
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,12 +22,8 @@ KINDS = ("id", "alias", "replaced", "label", "exact", "related")
 ID, ALIAS, REPLACED, LABEL, EXACT, RELATED = range(len(KINDS))
 
 _OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([^/#]+?)_([^/#_]+)")
+_SYNSET = re.compile(r"([0-9]{1,8})[-.]?([nvars])|([nvars])([0-9]{8})")
 _notes = logging.getLogger("ontolike")
-
-
-def fold(name: str) -> str:
-    """The form in which names are compared: lower case, with one space for any spaces or underscores."""
-    return " ".join(name.lower().replace("_", " ").split())
 
 
 def folded(names: pl.Expr) -> pl.Expr:
@@ -75,11 +73,14 @@ class Names(Stored):
     index: Index
     obsolete: Index  # retired ids and labels, each with a concept to consider or -1
     prefixes: dict[str, str]  # a CURIE prefix and the start of an IRI that it stands for
+    lexicon: Lexicon
 
     def find(self, name: str) -> list[int]:
         """The concepts that a name fits best; empty if there is none."""
         if rows := self.ids.find(name):
             return [rows[0]]
+        if self.lexicon.bare and (senses := self.lexicon.senses(name) or self.lexicon.named_sense(name)):
+            return senses
         for spelling in self._spellings(name):
             concepts, kind = self.index.find(spelling)
             if kind == REPLACED and len(concepts) == 1 and name not in self._noted:
@@ -87,7 +88,7 @@ class Names(Stored):
                 _notes.warning("%s is obsolete; using its replacement %s.", name, self.show(concepts[0]))
             if concepts:
                 return concepts
-        return []
+        return self.lexicon.named_sense(name)
 
     def one(self, name: str) -> int:
         concepts = self.find(name)
@@ -111,6 +112,8 @@ class Names(Stored):
 
     def show(self, concept: int) -> str:
         id, label = self.ids[concept], self.labels[concept]
+        if self.lexicon.bare:
+            label = self.lexicon.sense_name(label, concept) or label
         return f"{id} ({label})" if label and label != id else id
 
     def others_for(self, concept: int, *kinds: int) -> tuple[str, ...]:
@@ -124,6 +127,8 @@ class Names(Stored):
         spellings = [name, bare]
         if match := _OBO_IRI.fullmatch(bare) or re.fullmatch(r"([A-Za-z]+)_(\w+)", bare):
             spellings.append(f"{match[1]}:{match[2]}")
+        if self.lexicon.bare and (match := _SYNSET.fullmatch(bare.lower())):
+            spellings.append(f"{match[1] or match[4]:0>8}-{(match[2] or match[3]).replace('s', 'a')}")
         for prefix, start in self.prefixes.items():
             if bare.startswith(start):
                 spellings.append(f"{prefix}:{bare.removeprefix(start)}")

@@ -9,14 +9,15 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from ontolike.errors import OptionError, not_one_of
+from ontolike.errors import OptionError, UnknownName, not_one_of
 from ontolike.kernels.arrays import Array, Stored
 from ontolike.model.facts import Facts, relation_key
+from ontolike.model.frames import ConceptFrame, Frames
 from ontolike.model.hierarchy import Edges, Hierarchy
 from ontolike.model.names import ALIAS, EXACT, RELATED, REPLACED, Names
 from ontolike.model.report import Report
-from ontolike.model.texts import Texts
-from ontolike.model.words import Lexicon, Word
+from ontolike.model.texts import Texts, fold
+from ontolike.model.words import PARTS_OF_SPEECH, Lexicon, Word, part_of_speech
 
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ class Ontology(Stored):
 
     def __contains__(self, name: object) -> bool:
         name = name.id if isinstance(name, Concept) else name
-        return isinstance(name, str) and bool(self.names.find(name) or self.bare_senses(name))
+        return isinstance(name, str) and bool(self.names.find(name))
 
     def __getitem__(self, name: str | Concept) -> Concept:
         return Concept(self, self.number(name))
@@ -69,6 +70,17 @@ class Ontology(Stored):
     @property
     def roots(self) -> Concepts:
         return Concepts(self, self.hierarchy.roots.astype(np.int32))
+
+    @cached_property
+    def frames(self) -> Frames:
+        return Frames(self)
+
+    @cached_property
+    def is_a_hierarchy(self) -> Hierarchy:
+        """Values are inherited along this one, whatever was chosen: a part does not weigh what its whole does."""
+        if is_a_alone(self.relations):
+            return self.hierarchy
+        return Hierarchy.of(len(self), [(self.is_a, np.uint16(1))], self.names.show)
 
     def number(self, name: str | Concept) -> int:
         """The number of the one concept that a name fits."""
@@ -103,9 +115,15 @@ class Ontology(Stored):
 
     def word(self, text: str, pos: str | None = None) -> Word:
         """A word, whose senses are those in the lexicon, or else the concepts that have it as a name."""
+        if not isinstance(text, str):
+            raise OptionError(f"A word is a string, not {text!r}.")
+        pos = None if pos is None else part_of_speech(pos)
         senses = self.lexicon.senses(text, pos)
+        if not senses and pos and self.lexicon.senses(text):
+            raise UnknownName(f"{text!r} is not known as {'an' if pos in 'ar' else 'a'} {PARTS_OF_SPEECH[pos]}.")
         if not senses and not self.lexicon.bare:
-            senses = self.names.index.find(text, every_kind=True)[0]
+            spellings = [text, *(base for base, _ in self.lexicon.bases(fold(text)))]
+            senses = next(filter(None, (self.names.index.find(each, every_kind=True)[0] for each in spellings)), [])
         if not senses:
             raise self.names.unknown(text)
         return Word(text, pos, tuple(self.names.ids[sense] for sense in senses))
@@ -133,6 +151,10 @@ class Ontology(Stored):
     @cached_property
     def _derived(self) -> dict[Hashable, Any]:
         return {}
+
+
+def is_a_alone(relations: Sequence[str]) -> bool:
+    return all(relation_key(relation) == "is_a" for relation in relations)
 
 
 def relation_edges(relation: str, is_a: Edges, facts: Facts, division: Array) -> Edges:
@@ -201,6 +223,15 @@ class Concept:
     def ancestors(self) -> tuple[str, ...]:
         """Itself among them."""
         return self._ids(self.ontology.hierarchy.ancestors[self.number])
+
+    @property
+    def frame(self) -> ConceptFrame:
+        """Its properties and their values, its own and inherited."""
+        return self.ontology.frames.frame(self.number)
+
+    @property
+    def is_instance(self) -> bool:
+        return bool(self.ontology.is_instance[self.number])
 
     def _ids(self, numbers: Array) -> tuple[str, ...]:
         return tuple(self.ontology.names.ids.take(numbers))

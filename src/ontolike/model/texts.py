@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 _SCANS = 24  # about as costly as building the dictionary
 
 
+def fold(name: str) -> str:
+    """The form in which names are compared: lower case, with one space for any spaces or underscores."""
+    return " ".join(name.lower().replace("_", " ").split())
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Texts(Stored):
     data: Array  # UTF-8, with a zero byte before and after each string
@@ -26,11 +31,12 @@ class Texts(Stored):
     @classmethod
     def of(cls, strings: Iterable[str] | pl.Series) -> Texts:
         """A null becomes the empty string."""
-        import polars as pl
-
-        series = strings if isinstance(strings, pl.Series) else pl.Series(list(strings), dtype=pl.String)
-        joined = series.fill_null("").str.replace_all("\0", " ", literal=True).str.join("\0")
-        encoded = b"\0" + joined.cast(pl.Binary).item() + b"\0" if len(series) else b"\0"
+        if hasattr(strings, "fill_null"):  # a list must not pay for importing Polars
+            joined = strings.fill_null("").str.replace_all("\0", " ", literal=True).str.join("\0")
+            pieces = [joined.cast(bytes).item()] if len(strings) else []  # type: ignore[arg-type]
+        else:
+            pieces = [(string or "").replace("\0", " ").encode(errors="replace") for string in strings]
+        encoded = b"\0".join([b"", *pieces, b""])
         data = np.frombuffer(encoded, np.uint8)
         return cls(data, np.flatnonzero(data == 0))
 

@@ -1,0 +1,1 @@
+"""The command line: take arguments, call the library, show the result."""

@@ -1,0 +1,1 @@
+"""The catalogue of measures, the one type that they share, and its tiles."""

@@ -8,7 +8,7 @@ import polars as pl
 
 from ontolike.errors import FileError, listing
 from ontolike.kernels import graph
-from ontolike.kernels.arrays import Array, Ragged, offsets
+from ontolike.kernels.arrays import Array, Ragged, firsts, offsets
 from ontolike.model.draft import Draft, note_rows
 from ontolike.model.fact_builder import build_facts
 from ontolike.model.facts import relation_key
@@ -61,11 +61,23 @@ def _is_a(draft: Draft, identity: Identity) -> Edges:
     return Edges(links["concept"].to_numpy(), links["above"].to_numpy(), links["implied"].fill_null(False).to_numpy())
 
 
-def _merge_cycles(identity: Identity, is_a: Edges, into: Array, report: Report) -> tuple[Identity, Edges]:
-    ids = identity.concepts["id"]
+def _merge_cycles(identity: Identity, is_a: Edges, cycle: Array, report: Report) -> tuple[Identity, Edges]:
+    """`cycle` is equal for the concepts of one cycle. The first of them that has a label stays."""
+    ids, unlabelled = identity.concepts["id"], identity.concepts["label"].is_null().to_numpy()
+    order = np.lexsort((unlabelled, cycle))
+    stays = order[firsts(cycle[order])]
+    into = stays[np.searchsorted(cycle[stays], cycle)]
     kept = into == np.arange(len(into))
-    examples = (f"{ids[gone]} into {ids[int(into[gone])]}" for gone in np.flatnonzero(~kept).tolist())
-    report.add("concepts merged because they form an is_a cycle", int((~kept).sum()), examples)
+    # A cycle that closes only through implied links states an equivalence, which is no fault.
+    asserted = is_a.where(~is_a.implied)
+    closed = graph.merged(Ragged.from_pairs(len(ids), asserted.child, asserted.parent))
+    faulty = np.isin(cycle, cycle[closed != np.arange(len(ids))])
+    for what, fault in (
+        ("concepts merged because they form an is_a cycle", True),
+        ("equivalent concepts merged", False),
+    ):
+        gone = np.flatnonzero(~kept & (faulty == fault)).tolist()
+        report.add(what, len(gone), (f"{ids[each]} into {ids[int(into[each])]}" for each in gone), fault=fault)
     number = (np.cumsum(kept, dtype=np.int32) - 1)[into]
     edges = Edges(number[is_a.child], number[is_a.parent], is_a.implied)
     return identity.merged(number, kept), edges.where(edges.child != edges.parent)

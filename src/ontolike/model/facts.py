@@ -12,7 +12,7 @@ from ontolike.model.texts import Texts
 
 # `inv` marks the inverse of another concept's row. A `unit` row gives the unit of its property's numbers.
 FACETS = ("value", "default", "sem", "inv", "relaxable-to", "not", "unit")
-INV, RELAXABLE_TO, NOT, UNIT = range(3, len(FACETS))
+SEM, INV, RELAXABLE_TO, NOT, UNIT = range(2, len(FACETS))
 
 # Whether a row adds to what is inherited, hides farther rows of its property and facet, or is not passed on.
 INHERITANCE = ("accumulate", "nearest", "never")
@@ -70,5 +70,7 @@ class Facts(Stored):
 
     def edges(self, properties: list[int]) -> Edges:
         """The rows of these properties that assert a link to another concept."""
-        rows = np.isin(self.property, properties) & (self.target >= 0) & (self.facet < RELAXABLE_TO)
+        # In a frame table `sem` is the usual way to give a value. In OWL it is `only`, which asserts no link.
+        asserting = (self.facet < RELAXABLE_TO) & ((self.facet != SEM) | (self.inheritance == NEAREST))
+        rows = np.isin(self.property, properties) & (self.target >= 0) & asserting
         return Edges(self.concept, self.target, self.implied).where(rows)

@@ -125,6 +125,10 @@ class Names(Stored):
         """The name, and the CURIEs that it may be another spelling of."""
         bare = name.strip().removeprefix("<").removesuffix(">")
         spellings = [name, bare]
+        prefix, colon, local = bare.partition(":")
+        if colon and prefix in self.prefixes:
+            bare = self.prefixes[prefix] + local
+            spellings.append(bare)
         if match := _OBO_IRI.fullmatch(bare) or re.fullmatch(r"([A-Za-z]+)_(\w+)", bare):
             spellings.append(f"{match[1]}:{match[2]}")
         if self.lexicon.bare and (match := _SYNSET.fullmatch(bare.lower())):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 # A text that does not start like this is no quantity. Polars reads this pattern too, to spare most texts the parser.
 OPENING = r"(?i)^[(\[\s]*(?:[<>≤≥=~≈$€£¥]|[-+\u2212]?[.,]?[0-9]|(?:from|between|at|up|over|under|more|less|about|ca)\b)"
 
-_NUMBER = r"[-+]?(?:[0-9]+(?:[.,' ][0-9]+)*\.?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
+_NUMBER = r"[-+]?(?:[0-9]+(?:[.,' ][0-9]+)*\.?|[.,][0-9]+)(?:e[-+]?[0-9]+)?+"
 _PLAIN = _NUMBER.replace("' ]", "']")  # where a space separates two numbers
 _UNIT = r"(?:[^\W\d]|[%°$€£¥])(?:[^\W\d]|[°/*·² ³-]|\^?-?[1-4]\b){0,40}?"
 _BELOW = r"<=?|≤|=<|at most|up to|under|less than"

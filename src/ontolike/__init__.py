@@ -11,14 +11,26 @@ if TYPE_CHECKING:
     from ontolike.errors import FileError as FileError
     from ontolike.errors import OptionError as OptionError
     from ontolike.errors import UnknownName as UnknownName
+    from ontolike.measures.measure import Measure as Measure
+    from ontolike.measures.measure import measure as measure
+    from ontolike.measures.record import define as define
+    from ontolike.model.annotations import Annotations as Annotations
     from ontolike.model.ontology import Concept as Concept
     from ontolike.model.ontology import Ontology as Ontology
+    from ontolike.model.queries import Frame as Frame
+    from ontolike.model.queries import Text as Text
     from ontolike.model.words import Word as Word
+    from ontolike.readers.annotations import read_annotations as read_annotations
     from ontolike.readers.load import load as load
 
 # A module is imported when one of its names is first used, so that a small question pays only for what it needs.
 _MODULES = {
     "errors": ["AmbiguousName", "Error", "FileError", "OptionError", "UnknownName"],
+    "measures.measure": ["Measure", "measure"],
+    "measures.record": ["define"],
+    "model.annotations": ["Annotations"],
+    "model.queries": ["Frame", "Text"],
+    "readers.annotations": ["read_annotations"],
     "model.ontology": ["Concept", "Ontology"],
     "model.words": ["Word"],
     "readers.load": ["load"],

@@ -18,9 +18,13 @@ class FileError(Error):
 class UnknownName(Error, KeyError):
     """No concept or item answers to a name."""
 
+    position = 0  # of the name, where it came in a list
+
 
 class AmbiguousName(Error, LookupError):
     """Several concepts or items answer to a name."""
+
+    position = 0
 
 
 class OptionError(Error, ValueError):

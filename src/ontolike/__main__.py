@@ -1,0 +1,3 @@
+from ontolike.cli import main
+
+main()

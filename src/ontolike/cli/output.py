@@ -1,0 +1,190 @@
+"""Write a table to a terminal, a pipe or a file, in the format asked for."""
+
+import csv
+import io
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from ontolike.errors import FileError, OptionError, not_one_of
+from ontolike.readers.cache import whole_file
+
+if TYPE_CHECKING:
+    import polars as pl
+
+FORMATS = ("tsv", "csv", "json", "parquet", "table")
+_SEPARATORS = {"tsv": "\t", "csv": ","}
+# A spreadsheet would run such a cell, so it gets an apostrophe, which the table reader takes off again.
+_FORMULA = r"^('*[=+\-@\t\r])"
+_MOST_ON_TERMINAL = 200
+
+
+@dataclass
+class Output:
+    output: Annotated[
+        str | None, Option("-o", "--output", metavar="FILE", help="Its ending chooses the format; .gz compresses.")
+    ] = None
+    output_format: Annotated[
+        str | None, Option("-O", "--format", metavar="FORMAT", help=f"{', '.join(FORMATS)}. [default: tsv, or table]")
+    ] = None
+
+    def __post_init__(self) -> None:
+        self.path = Path(self.output).expanduser() if self.output and self.output != "-" else None
+        ending = Path(self.path.name.lower().removesuffix(".gz")).suffix[1:] if self.path else ""
+        usual = "table" if not self.path and sys.stdout.isatty() else "tsv"
+        self.format = (self.output_format or {"": usual, "txt": "tsv"}.get(ending, ending)).lower()
+
+    @property
+    def is_json(self) -> bool:
+        return self.format == "json"
+
+    def records(self, rows: Sequence[Mapping[str, Any]], header: Sequence[str] = ()) -> None:
+        """A few rows, written without importing Polars. The header is needed if there may be none."""
+        self._check()
+        header = list(header or rows[0])
+        if self.format == "parquet":
+            import polars as pl
+
+            self.frames([pl.DataFrame(rows, header)])
+        elif self.is_json:
+            self.document([{key: _finite(value) for key, value in row.items()} for row in rows])
+        elif self.format == "table":
+            self._table(header, [list(row.values()) for row in rows])
+        else:
+            self.text(self._delimited([header, *(row.values() for row in rows)]), end="")
+
+    def frames(self, frames: Iterable["pl.DataFrame"], names: Iterable["pl.Series"] | None = None) -> None:
+        """One table that comes in parts, at least one. `names` holds all its text, if that is known and is less."""
+        import polars as pl
+
+        self._check()
+        parts = iter(frames)
+        first = next(parts)
+        parts = chain([first], parts)
+        if self.format == "table":
+            self._table(first.columns, (row for part in parts for row in part.iter_rows()))
+            return
+        with self.opened() as file:
+            if self.format == "parquet":
+                _write_parquet(parts, first.schema, file)
+            elif self.is_json:
+                _write_json(parts, file)
+            else:
+                guard = names is None or any(column.str.contains(_FORMULA).any() for column in names)
+                file.write(self._delimited([first.columns]).encode())
+                for part in parts:
+                    safe = part.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1")) if guard else part
+                    text = io.BytesIO()  # so that a failure to write reaches us as Python's own error
+                    safe.write_csv(text, separator=_SEPARATORS[self.format], include_header=False)
+                    file.write(text.getbuffer())
+
+    def document(self, value: Any) -> None:
+        self.text(json.dumps(value, ensure_ascii=False, indent=2))
+
+    def text(self, text: str, end: str = "\n") -> None:
+        with self.opened() as file:
+            file.write((text + end).encode(errors="backslashreplace"))
+
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        """A file appears whole or not at all; a device or a pipe is written as it is."""
+        try:
+            if self.path is None:
+                yield sys.stdout.buffer
+                sys.stdout.buffer.flush()
+                return
+            special = self.path.exists() and not self.path.is_file()
+            with self.path.open("wb") if special else whole_file(self.path.resolve()) as file:
+                if self.path.suffix.lower() != ".gz":
+                    yield file
+                    return
+                import gzip
+
+                with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
+                    yield packed  # type: ignore[misc]
+        except BrokenPipeError:
+            raise  # as with `| head`; Typer ends quietly
+        except OSError as error:
+            raise FileError(f"Cannot write {self.output or 'the output'}: {error.strerror or error}.") from None
+
+    def _check(self) -> None:
+        if self.format not in FORMATS:
+            raise not_one_of("output format", self.format, FORMATS)
+        if self.format == "parquet" and not self.path and sys.stdout.isatty():
+            raise OptionError("Parquet is not text. Name a file with -o.")
+
+    def _delimited(self, rows: Iterable[Iterable[Any]]) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=_SEPARATORS[self.format], lineterminator="\n")
+        writer.writerows([_cell(value) for value in row] for row in rows)
+        return text.getvalue()
+
+    def _table(self, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
+        """Aligned columns. They take their widths from the first rows, so that any number can stream past."""
+
+        def shown(row: Sequence[Any]) -> list[str]:
+            cells = ("" if each is None else f"{each:.4f}" if isinstance(each, float) else str(each) for each in row)
+            return [printable(cell).replace("\n", " ") for cell in cells]
+
+        lines = map(shown, rows)
+        start = [header, *islice(lines, _MOST_ON_TERMINAL)]
+        widths = [max(map(len, column)) for column in zip(*start, strict=True)]
+        start.insert(1, ["─" * width for width in widths])
+        with self.opened() as file:
+            for line in chain(start, lines):
+                file.write(("  ".join(map(str.ljust, line, widths)).rstrip() + "\n").encode(errors="backslashreplace"))
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a label could command the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float) and math.isnan(value):
+        return "NaN"
+    return re.sub(_FORMULA, r"'\1", value) if isinstance(value, str) else value
+
+
+def _finite(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _write_json(parts: Iterable["pl.DataFrame"], file: IO[bytes]) -> None:
+    file.write(b"[")
+    before = b"\n"
+    for part in parts:
+        if len(part):
+            file.write(before + part.write_ndjson().encode().rstrip().replace(b"\n", b",\n"))
+            before = b",\n"
+    file.write(b"\n]\n")
+
+
+def _write_parquet(parts: Iterator["pl.DataFrame"], schema: "pl.Schema", file: IO[bytes]) -> None:
+    """Polars pulls the parts from a thread of its own, so a failure there is carried back to this one."""
+    import polars as pl
+    from polars.io.plugins import register_io_source
+
+    failures: list[BaseException] = []
+
+    def source(*_: object) -> Iterator[pl.DataFrame]:
+        try:
+            yield from parts
+        except Exception as error:
+            failures.append(error)
+
+    try:
+        register_io_source(source, schema=schema).sink_parquet(file, row_group_size=1 << 19, statistics=False)
+    except pl.exceptions.PolarsError as error:
+        raise OSError(str(error)) from None
+    for failure in failures:
+        raise failure

@@ -1,0 +1,106 @@
+"""What a command is to score, from its arguments and from files of names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ontolike.errors import AmbiguousName, FileError, OptionError, UnknownName
+from ontolike.measures.measure import Measure
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ontolike.readers.tables import Table
+
+_NOUNS = ("id", "term", "concept", "word", "gene", "item")
+_PAIR = {
+    "a": ["subject_id", "subject", "left", "first", *(noun + end for noun in _NOUNS for end in ("1", "_1", "_a"))],
+    "b": ["object_id", "object", "right", "second", *(noun + end for noun in _NOUNS for end in ("2", "_2", "_b"))],
+}
+_CONCEPT = ["concept_id", "term_id", "hpo_id", "go_id", "term", "terms", "concepts", "hpo_terms", "phenotypes"]
+_NAME = ["concept", *_CONCEPT, "item", "gene", "symbol", "word", "query", "label"]
+_QUERY = ["query_id", "patient", "patient_id", "sample", "case", "case_id", "item", "name", "id"]
+
+
+def thing(measure: Measure, text: str | None) -> Any:
+    """A name; or, if it is none, the set of the names that `|`, `;` or commas separate."""
+    if not text or not re.search("[|;,]", text) or knows(measure, text):
+        return text
+    return [part.strip() for part in re.split("[|;]" if re.search("[|;]", text) else ",", text) if part.strip()]
+
+
+def knows(measure: Measure, name: Any) -> bool:
+    try:
+        measure.operands.operand(name, lenient=True)
+    except AmbiguousName:
+        return True
+    except UnknownName:
+        return False
+    return True
+
+
+def things(measure: Measure, column: pl.Series) -> list[Any]:
+    listed = column.to_list()
+    return [thing(measure, text) for text in listed] if column.str.contains("[|;,]").any() else listed
+
+
+def read_pairs(measure: Measure, path: str) -> pl.DataFrame:
+    """The columns a and b, `file` and `line`."""
+    return _rows(measure, _table(path), _PAIR)
+
+
+def read_names(measure: Measure, path: str) -> list[Any]:
+    """The first column, or the one headed id, concept, gene or the like."""
+    return things(measure, _rows(measure, _table(path), {"id": _NAME})["id"].drop_nulls())
+
+
+def read_queries(measure: Measure, path: str) -> dict[str, Any] | list[Any]:
+    """Rows of a query's name and its concepts, which may continue on later rows; or one column of queries."""
+    table = _table(path)
+    if table.cells.width == 1:
+        return things(measure, _rows(measure, table, {"id": _NAME})["id"])
+    required = {"query": _QUERY, "concept": _CONCEPT}
+    rows = _rows(measure, table, required).select("file", "line", "query", "concept")
+    if not table.header(required):  # then every further cell is a concept too
+        further = table.cells.drop(table.cells.columns[:2]).with_columns(line=table.line)
+        rows = rows.join(further, on="line", maintain_order="left") if table.cells.width > 2 else rows
+    queries: dict[str, Any] = {}
+    for file, line, name, *cells in rows.iter_rows():
+        if name is None:
+            raise FileError(f"{file}:{line}: this row names no query. Fill in its first column.")
+        queries.setdefault(name, []).extend(thing(measure, cell) for cell in cells if cell)
+    return queries
+
+
+def candidates(measure: Measure, path: str | None, under: str | None) -> Any:
+    """Those in a file, or those under a concept, or the annotated items, or all concepts."""
+    if path and under:
+        raise OptionError("Give either a file of names or --under, not both.")
+    if path:
+        return read_names(measure, path)
+    if under:
+        return measure.ontology.under(under)
+    return measure.ontology if measure.setting.annotations is None else measure.setting.annotations
+
+
+def _table(path: str) -> Table:
+    from ontolike.readers.tables import read_table
+
+    return read_table(path)
+
+
+def _rows(measure: Measure, table: Table, required: Mapping[str, Sequence[str]]) -> pl.DataFrame:
+    """No row may vanish as a header: not a mistyped id, nor concepts that happen to be called A and B."""
+
+    def is_data(row: Sequence[str | None]) -> bool:
+        return any(cell and (re.search(r":\w*\d", cell) or knows(measure, thing(measure, cell))) for cell in row)
+
+    if not table.headed and (found := table.header(required)):
+        *above, header = table.cells.select(found[1].values()).head(found[0] + 1).rows()
+        ids = measure.ontology.names.ids
+        if all(ids.find(cell) for cell in header) or any(all(row) and is_data(row) for row in above):
+            by_position = table.pick({f"{name}?": () for name in required}, is_data=is_data)  # no heading has a `?`
+            return by_position.rename(lambda name: name.removesuffix("?"))
+    return table.pick(required, is_data=is_data)

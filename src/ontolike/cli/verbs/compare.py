@@ -1,0 +1,66 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ontolike.cli.flags import Items, Scoring, Source, grouped
+from ontolike.cli.output import Output, printable
+from ontolike.cli.things import knows, read_pairs, thing, things
+from ontolike.errors import AmbiguousName, OptionError, UnknownName
+from ontolike.measures.explanation import Explanation
+from ontolike.measures.measure import Measure
+
+
+@grouped
+def command(
+    source: Source,
+    items: Items,
+    scoring: Scoring,
+    output: Output,
+    names: Annotated[list[str] | None, Argument(metavar="A B", help="Concepts, items, or sets such as X,Y,Z.")] = None,
+    pairs: Annotated[str | None, Option(metavar="FILE", help="A table with a pair in each row.")] = None,
+    explain: Annotated[bool, Option("--explain", help="Say why.")] = False,
+) -> None:
+    """Score two concepts, items or sets, or a file of pairs."""
+    if len(names or []) != (0 if pairs else 2):
+        raise OptionError("Give two things to compare, or --pairs FILE. Put a label with spaces in quotes.")
+    measure = scoring.open(source, items)
+    if pairs:
+        _compare_file(measure, pairs, explain, output)
+        return
+    a, b = (thing(measure, name) for name in names or [])
+    if explain:
+        why = measure.explain(a, b)
+        output.text(why.to_json() if output.is_json else printable(str(why)))
+        return
+    row: dict[str, object] = {}
+    sides = measure.side([a]), measure.side([b])
+    for end, side in zip(("subject", "object"), sides, strict=True):
+        (id,), (label,) = side.names
+        row |= {f"{end}_id": id, f"{end}_label": label or None}
+    output.records([row | {"score": float(measure.pairs(*sides)[0])}])
+
+
+def _compare_file(measure: Measure, path: str, explain: bool, output: Output) -> None:
+    import polars as pl
+
+    rows = read_pairs(measure, path)
+    left, right = things(measure, rows["a"]), things(measure, rows["b"])
+    try:
+        sides = measure.side(left), measure.side(right)
+    except (UnknownName, AmbiguousName) as error:
+        raise type(error)(f"{rows['file'][0]}:{rows['line'][error.position]}: {error}") from None
+    if explain:
+        known = [knows(measure, a) and knows(measure, b) for a, b in zip(left, right, strict=True)]
+        whys = [
+            measure.explain(a, b) if scored else Explanation(a=a, b=b, score=None)
+            for a, b, scored in zip(left, right, known, strict=True)
+        ]
+        if output.is_json:
+            output.document([why.to_dict() for why in whys])
+        else:
+            output.text(printable("\n\n".join(map(str, whys))))
+        return
+    named = [
+        side.table.select(pl.all().name.prefix(end)) for end, side in zip(("subject_", "object_"), sides, strict=True)
+    ]
+    output.frames([named[0].hstack(named[1]).with_columns(score=measure.pairs(*sides))])

@@ -1,0 +1,157 @@
+"""Fold over the features that two sparse rows share.
+
+Nearly every measure is such a fold. With ancestors as features, the shortest path is the least sum of steps, the
+most informative ancestor the greatest sum of half ICs, and Wang's numerator the sum of sums; with words as
+features, a cosine is the sum of products.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ontolike.kernels.arrays import Array, Ragged, firsts, offsets
+from ontolike.kernels.compiling import ADD, MAX, MIN, MULTIPLY, NEUTRAL, UFUNCS, Kernel, apply, inlined, ledger, plain
+
+_u = np.uint64  # Numba vectorises a loop only if its indices cannot be negative
+
+
+class Fold(NamedTuple):
+    """`gather` runs over the shared features, and `meet` joins the two values of each."""
+
+    gather: int
+    meet: int
+
+    @property
+    def empty(self) -> float:
+        """The result where no feature is shared."""
+        return NEUTRAL[self.gather]
+
+
+LEAST_SUM = Fold(MIN, ADD)
+GREATEST_SUM = Fold(MAX, ADD)
+SUM_OF_SUMS = Fold(ADD, ADD)
+SUM_OF_PRODUCTS = Fold(ADD, MULTIPLY)
+SUM_OF_LESSER = Fold(ADD, MIN)
+
+
+def fold_pairs(fold: Fold, left: Ragged, left_rows: Array, right: Ragged, right_rows: Array) -> Array:
+    """For each position, the fold of one row of `left` and one of `right`. Features rise within a row."""
+    out = np.empty(len(left_rows))
+    steps = len(left.items) / max(1, len(left)) + len(right.items) / max(1, len(right))
+    sides = (left.starts, left.items, left.values, left_rows, right.starts, right.items, right.values, right_rows)
+    _kernels(fold).pairs.run(len(out) * steps * 2e-7, *sides, out)
+    return out
+
+
+def fold_one(fold: Fold, table: Ragged, *, compiled: bool) -> Callable[[int, int], float]:
+    """A function from two row numbers to their fold, with the least overhead a call."""
+    kernel, arrays = _kernels(fold).one, (table.starts, table.items, table.values)
+    return partial(kernel.entry(*arrays, 0, 0), *arrays) if compiled else partial(kernel.source, *map(plain, arrays))
+
+
+class Postings:
+    """Rows that will be the columns of many tiles, indexed by feature."""
+
+    def __init__(self, fold: Fold, columns: Ragged, width: int, dtype: type[np.floating]) -> None:
+        self.fold, self.columns, self.width, self.dtype = fold, columns, width, dtype
+
+    def tile(self, rows: Ragged) -> Array:
+        """The fold of each row with each column."""
+        assert rows.values is not None
+        out = np.empty((len(rows), len(self.columns)), self.dtype)
+        values = rows.values.astype(self.dtype)
+        if ledger.compiles(len(rows) * (len(self.columns.items) * 5e-9 + 2e-5)):
+            _kernels(self.fold).tile(rows.starts, rows.items, values, *self._runs, out)
+            return out
+        for row, result in enumerate(out):
+            own, has = np.zeros(self.width, self.dtype), np.zeros(self.width, bool)
+            own[rows[row]], has[rows[row]] = values[rows.starts[row] : rows.starts[row + 1]], True
+            shared = np.flatnonzero(has[self.columns.items])
+            features = Ragged(np.searchsorted(shared, self.columns.starts), self.columns.items[shared])
+            met = UFUNCS[self.fold.meet](own[features.items], self._values(shared))
+            result[:] = features.reduce(UFUNCS[self.fold.gather], met, self.fold.empty)
+        return out
+
+    def _values(self, entries: Array) -> Array:
+        assert self.columns.values is not None
+        return self.columns.values[entries].astype(self.dtype, copy=False)
+
+    @cached_property
+    def _runs(self) -> tuple[Array, Array, Array, Array]:
+        """For each feature, the runs of adjacent columns that have it, and their values."""
+        keys = np.sort(self.columns.items.astype(np.int64) << 32 | np.arange(len(self.columns.items)))
+        entries, features = keys & 0xFFFFFFFF, keys >> 32
+        columns = self.columns.owners()[entries]
+        begins = np.flatnonzero(firsts(features) | firsts(columns - np.arange(len(columns))))
+        first_run = offsets(np.bincount(features[begins], minlength=self.width))
+        bounds = np.append(begins, len(keys))
+        return first_run.astype(_u), columns[begins].astype(np.uint32), bounds.astype(np.uint32), self._values(entries)
+
+
+class _Kernels(NamedTuple):
+    one: Kernel
+    pairs: Kernel
+    tile: Kernel
+
+
+@inlined
+def _merge(gather: int, meet: int, result: float, left: Any, a: int, right: Any, b: int) -> float:
+    (starts, items, values), (other_starts, other_items, other_values) = left, right
+    i, end, j, other_end = starts[a], starts[a + 1], other_starts[b], other_starts[b + 1]
+    while i < end and j < other_end:
+        x, y = items[i], other_items[j]
+        if x == y:
+            result = apply(gather, result, apply(meet, float(values[i]), float(other_values[j])))
+        i += x <= y  # rather than a branch, which could not be predicted
+        j += y <= x
+    return result
+
+
+@cache
+def _kernels(fold: Fold) -> _Kernels:
+    gather, meet, empty = *fold, fold.empty
+
+    def one(starts: Array, items: Array, values: Array, a: int, b: int) -> float:
+        return _merge(gather, meet, empty, (starts, items, values), a, (starts, items, values), b)
+
+    def pairs(
+        starts: Array,
+        items: Array,
+        values: Array,
+        rows: Array,
+        other_starts: Array,
+        other_items: Array,
+        other_values: Array,
+        other_rows: Array,
+        out: Array,
+    ) -> None:
+        left, right = (starts, items, values), (other_starts, other_items, other_values)
+        for i in range(len(out)):
+            out[i] = _merge(gather, meet, empty, left, rows[i], right, other_rows[i])
+
+    def tile(
+        starts: Array,
+        items: Array,
+        values: Array,
+        first_run: Array,
+        run_column: Array,
+        run_bounds: Array,
+        run_values: Array,
+        out: Array,
+    ) -> None:
+        for row in range(len(out)):
+            result = out[row]
+            for column in range(_u(len(result))):
+                result[column] = empty
+            for entry in range(starts[row], starts[row + 1]):
+                feature, own = items[entry], values[entry]
+                for run in range(first_run[feature], first_run[feature + 1]):
+                    to, source = _u(run_column[run]), _u(run_bounds[run])
+                    for i in range(_u(run_bounds[run + _u(1)]) - source):
+                        result[to + i] = apply(gather, result[to + i], apply(meet, own, run_values[source + i]))
+
+    return _Kernels(Kernel(one), Kernel(pairs), Kernel(tile))

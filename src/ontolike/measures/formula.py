@@ -1,0 +1,169 @@
+"""Score with a formula over overlaps and amounts. One plain function serves single calls, pairs and tiles."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from inspect import signature
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from ontolike.kernels.arrays import Array, Ragged
+from ontolike.kernels.bounds import Bounds
+from ontolike.kernels.overlap import Postings, fold_one
+from ontolike.measures.overlaps import Amount, Overlap
+from ontolike.measures.scorer import Scorer, Tiler, Units
+from ontolike.model.ontology import Ontology
+
+UNIT_INTERVAL = Bounds(low=0.0, high=1.0, unrelated=0.0, same=1.0)
+_MOST_SHOWN = 10
+
+
+class Formula(Scorer):
+    """`function` takes overlaps by their names, and amounts by theirs with `_a` or `_b` added.
+
+    It gets floats or arrays that broadcast, and must not change them. Where the first overlap finds nothing shared,
+    the score is `bounds.unrelated` whatever the function says, unless `gated` is false.
+    """
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        function: Callable[..., Any],
+        overlaps: Mapping[str, Overlap],
+        amounts: Mapping[str, Amount] | None = None,
+        *,
+        bounds: Bounds = UNIT_INTERVAL,
+        gated: bool = True,
+        single_precision: bool = False,  # twice as fast in tiles, for a formula that subtracts no close numbers
+        takes: tuple[type, ...] = (),
+        whole_sets: bool = False,
+    ) -> None:
+        self.ontology, self.function, self.bounds = ontology, function, bounds
+        self.overlaps, self.amounts = dict(overlaps), dict(amounts or {})
+        self.takes, self.whole_sets = takes, whole_sets
+        self.dtype: type[np.floating] = np.float32 if single_precision else np.float64
+        self.empty = next(iter(overlaps.values())).fold.empty if gated else math.nan
+        names = [*self.overlaps, *(f"{name}_{side}" for side in "ab" for name in self.amounts)]
+        self.names = [each.name for each in signature(function).parameters.values() if each.kind != each.KEYWORD_ONLY]
+        self.places = [names.index(name) for name in self.names]
+
+    def against(self, columns: Units) -> Tiler:
+        position = np.zeros(0, np.uint32)
+        if isinstance(columns, np.ndarray) and columns.dtype != object:
+            place = self.ontology.hierarchy.place[columns]
+            if (place[1:] < place[:-1]).any():
+                order = np.argsort(place)
+                columns, position = columns[order], np.empty(len(order), np.uint32)
+                position[order] = np.arange(len(order))
+        postings = [
+            Postings(each.fold, each.shared(columns), each.width, self.dtype) for each in self.overlaps.values()
+        ]
+        of_columns = [amount(columns).astype(self.dtype) for amount in self.amounts.values()]
+        column_keys = _keys(columns)
+
+        def tile(rows: Units, out: Array) -> None:
+            folds = [each.tile(of.shared(rows)) for each, of in zip(postings, self.overlaps.values(), strict=True)]
+            of_rows = [amount(rows).astype(self.dtype)[:, None] for amount in self.amounts.values()]
+            scores = self._scores(folds, of_rows, of_columns)
+            self.bounds.settle_tile(scores, folds[0], self.empty, (_keys(rows), column_keys), position, out)
+
+        return tile
+
+    def pairs(self, left: Units, right: Units) -> Array:
+        folds, *amounts = self._quantities(left, right)
+        return self.bounds.settle(self._scores(folds, *amounts), folds[0] == self.empty, _keys(left) == _keys(right))
+
+    def single(self, *, compiled: bool) -> Callable[[int, int], float]:
+        in_bulk = super().single(compiled=compiled)
+        first, *others = [fold_one(each.fold, each.table, compiled=compiled) for each in self.overlaps.values()]
+        decoded = any(each.decode for each in self.overlaps.values())
+        amounts = _Amounts([amount.of_concepts.astype(float, copy=False).data for amount in self.amounts.values()])
+        function, empty, (low, high, unrelated, same) = self.function, self.empty, self.bounds
+        pick = (
+            itemgetter(*self.places) if len(self.places) > 1 else itemgetter(slice(self.places[0], self.places[0] + 1))
+        )
+
+        def score(a: int, b: int) -> float:
+            if a == b and same == same:
+                return same
+            fold = first(a, b)
+            if fold == empty:
+                return unrelated
+            folds = (fold,)
+            if others or decoded:
+                folds = tuple(self._decoded([fold, *(other(a, b) for other in others)]))
+            try:
+                result = float(function(*pick(folds + amounts[a] + amounts[b])))
+            except (ArithmeticError, TypeError):  # Python refuses what arrays answer with infinity or NaN
+                return in_bulk(a, b)
+            return (result if result < high else high) if result > low else low
+
+        return score
+
+    def explain(self, a: Units, b: Units) -> dict[str, Any]:
+        folds, *amounts = self._quantities(a, b)
+        with np.errstate(all="ignore"):
+            quantities = [*self._decoded(folds), *amounts[0], *amounts[1]]
+        values = {name: float(quantities[place][0]) for name, place in zip(self.names, self.places, strict=True)}
+        why: dict[str, Any] = {"values": values}
+        for overlap in self.overlaps.values():
+            shared = overlap.contributions(a, b)
+            if not shared:
+                why.setdefault("note", "They share nothing.")
+            elif overlap.adds_up:
+                shown = [{"feature": overlap.feature(each), "adds": adds} for each, adds in shared[:_MOST_SHOWN]]
+                why.setdefault("shared_count", len(shared))
+                why.setdefault("shared", shown)
+            elif "ancestor" not in why:
+                why |= self._through([feature for feature, value in shared if value == shared[0][1]], a, b)
+        return why
+
+    def _through(self, best: list[int], a: Units, b: Units) -> dict[str, Any]:
+        """The deepest of the ancestors that decide the score, and the way up to it from each side."""
+        hierarchy, show = self.ontology.hierarchy, self.ontology.names.show
+        ancestor = max(best, key=hierarchy.depth.__getitem__)
+        why: dict[str, Any] = {"ancestor": show(ancestor)}
+        for name, units in (("path_a", a), ("path_b", b)):
+            if isinstance(units, np.ndarray) and units.dtype != object and ancestor in hierarchy.ancestors[units[0]]:
+                why[name] = [show(step) for step in hierarchy.path(int(units[0]), ancestor)]
+        return why
+
+    def _quantities(self, left: Units, right: Units) -> tuple[list[Array], list[Array], list[Array]]:
+        folds = [overlap.pairs(left, right) for overlap in self.overlaps.values()]
+        of_left, of_right = ([amount(side).astype(float) for amount in self.amounts.values()] for side in (left, right))
+        return folds, of_left, of_right
+
+    def _decoded(self, folds: list[Any]) -> list[Any]:
+        pairs = zip(self.overlaps.values(), folds, strict=True)
+        return [overlap.decode(fold) if overlap.decode else fold for overlap, fold in pairs]
+
+    def _scores(self, folds: list[Array], of_a: list[Array], of_b: list[Array]) -> Array:
+        with np.errstate(all="ignore"):
+            quantities = [*self._decoded(folds), *of_a, *of_b]
+            scores = np.asarray(self.function(*(quantities[place] for place in self.places)), folds[0].dtype)
+        return scores if scores.shape == folds[0].shape else np.broadcast_to(scores, folds[0].shape)
+
+
+class _Amounts(dict[int, tuple[float, ...]]):
+    """Each concept's amounts as Python floats, made when first asked for."""
+
+    def __init__(self, columns: list[memoryview]) -> None:
+        self.columns = columns
+
+    def __missing__(self, concept: int) -> tuple[float, ...]:
+        amounts = self[concept] = tuple([column[concept] for column in self.columns])
+        return amounts
+
+
+def _keys(units: Units) -> Array:
+    """A number for each unit, equal for equal units."""
+    if isinstance(units, Ragged):
+        mixed = (units.items.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ mixed >> 31) * np.uint64(0xBF58476D1CE4E5B9)
+        return units.reduce(np.add, mixed ^ mixed >> 29, 0).view(np.int64)
+    if units.dtype == object:
+        return np.array([unit if isinstance(unit, int) else -id(unit) for unit in units], np.int64)
+    return units.astype(np.int64)

@@ -1,0 +1,289 @@
+"""The one type of every measure, built-in, custom or learned."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import ontolike
+from ontolike.errors import OptionError, not_one_of
+from ontolike.kernels.arrays import Array
+from ontolike.kernels.compiling import ledger
+from ontolike.kernels.threads import cores
+from ontolike.measures import catalogue, information
+from ontolike.measures.batches import SETS, level
+from ontolike.measures.combiners import COMBINERS
+from ontolike.measures.explanation import Explanation, reasons, short
+from ontolike.measures.operands import Operands, Side
+from ontolike.measures.record import Record, formula_record
+from ontolike.measures.results import Matrix, allocate
+from ontolike.measures.scorer import Scorer, Setting
+from ontolike.measures.streams import Cut, Job, Progress
+from ontolike.measures.tiles import Columns, Engine
+from ontolike.model.annotations import Annotations
+from ontolike.model.ontology import Concepts, Ontology
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_CALLS_BEFORE_COMPILING = 500  # whoever has made this many is in a loop
+_REMEMBERED_COLUMNS = 4
+
+
+def measure(
+    ontology: Ontology,
+    name: str | Record | Callable[..., Any] = "lin",
+    *,
+    ic: Any = None,
+    annotations: Any = None,
+    aspect: str | None = None,
+    combine: str = "bma",
+    log_base: float = math.e,
+    unknown: str = "error",
+    threads: int | None = None,
+    **options: Any,
+) -> Measure:
+    """Make a measure, from the name of one in the catalogue or from a function of quantities.
+
+    ic: annotations, an IC table, a WordNet count file, or the name of an intrinsic model. By default the
+        annotations if there are any, and otherwise "seco".
+    annotations: the items that ids and symbols may name, where they are not given as `ic`.
+    aspect: the GO namespace that items are compared in.
+    combine: how the scores of members make the score of two sets.
+    unknown: "nan" keeps the row of an unknown name, rather than raising an error.
+    threads: by default one for each core.
+    options: those of the measure itself.
+    """
+    if not isinstance(ontology, Ontology):
+        raise OptionError("measure takes the result of load() first, and then the name of a measure.")
+    record = name if isinstance(name, Record) else _record(name)
+    if isinstance(ic, Mapping) and not information.is_table(ic):
+        ic = _annotations(ic, ontology)
+    items = _annotations(annotations, ontology) if annotations is not None else ic
+    items = items if isinstance(items, Annotations) else None
+    if aspect is not None:
+        if items is None:
+            raise OptionError("aspect chooses among GO annotations. Give them as ic= or annotations=.")
+        items = items.within(aspect)
+    source = ic if ic is not None else items if items is not None else "seco"
+    information.check(source, log_base)
+    return Measure(record, Setting(ontology, items, source, log_base), options, combine, unknown, threads)
+
+
+def _record(name: Any) -> Record:
+    if callable(name):
+        return formula_record(name, "defined by its function", low=-math.inf, high=math.inf, symmetric=False)
+    return catalogue.find(str(name))
+
+
+def _annotations(source: Any, ontology: Ontology) -> Annotations:
+    if isinstance(source, Annotations):
+        return source.on(ontology)
+    from ontolike.readers.annotations import read_annotations
+
+    return read_annotations(source, ontology)
+
+
+@dataclass(eq=False, repr=False)
+class Measure:
+    """Wherever it takes a thing, that is a concept, a word, an annotated item, a query or a set of them."""
+
+    record: Record
+    setting: Setting
+    options: dict[str, Any] = field(default_factory=dict)
+    combine: str = "bma"
+    unknown: str = "error"
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.combine not in COMBINERS:
+            raise not_one_of("combiner", self.combine, COMBINERS)
+        if self.threads is not None and not (isinstance(self.threads, int) and self.threads >= 1):
+            raise OptionError(f"threads must be a whole number of at least 1, not {self.threads!r}.")
+        self.scorer: Scorer = self.record.scorer(self.setting, self.options)
+        self.engine = Engine(self.scorer, COMBINERS[self.combine], self.record.distance, self.threads or cores())
+        self.operands = Operands(self.setting, self.name, self.scorer.takes)
+        self.operands.side([], self.unknown)
+        self._numbers: dict[str, int] = {}  # names that are known to be one concept
+        self._single: Callable[[int, int], float] = self._counted_single
+        self._calls = 0
+        self._remembered: dict[int, tuple[Any, Side, Columns]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Measure {', '.join(f'{key}: {value}' for key, value in self.provenance.items())}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        built_in = self.record in catalogue.records()
+        rest = (self.setting, self.options, self.combine, self.unknown, self.threads)
+        return _rebuilt, (self.name if built_in else self.record, *rest)
+
+    @property
+    def name(self) -> str:
+        return self.record.name
+
+    @property
+    def ontology(self) -> Ontology:
+        return self.setting.ontology
+
+    @cached_property
+    def provenance(self) -> dict[str, Any]:
+        """Everything that the scores depend on."""
+        ontology, setting = self.ontology, self.setting
+        facts = {
+            "measure": self.name,
+            "options": self.options,
+            "combine": None if self.scorer.whole_sets else self.combine,
+            "ic": setting.uses_ic and information.describe(setting.ic_source),
+            "log_base": setting.uses_ic and setting.log_base != math.e and setting.log_base,
+            "aspect": setting.annotations is not None and setting.annotations.aspect,
+            "ontology": ", ".join(ontology.origin.files),
+            "release": ontology.release,
+            "relations": ", ".join(ontology.relations),
+            "version": ontolike.__version__,
+        }
+        return {key: value for key, value in facts.items() if value}
+
+    def __call__(self, a: Any, b: Any, unknown: str | None = None) -> float:
+        try:
+            first, second = self._numbers[a], self._numbers[b]
+        except (KeyError, TypeError):
+            return self._first_call(a, b, unknown)
+        return self._single(first, second)
+
+    def pairs(self, left: Any, right: Any, *, unknown: str | None = None) -> Array:
+        """The score of each thing on the left with the one beside it on the right."""
+        first, second = self.side(left, unknown), self.side(right, unknown)
+        if len(first) != len(second):
+            raise OptionError(f"pairs needs two lists of one length, not {len(first):,} and {len(second):,}.")
+        scores = self.engine.pairs(first.batch, second.batch)
+        for side in (first, second):
+            if side.missing is not None:
+                scores[side.missing] = np.nan
+        return scores
+
+    def matrix(self, rows: Any, columns: Any = None, *, out: Any = None, unknown: str | None = None) -> Matrix:
+        """All rows against all columns, by default against themselves. `out` is a float32 array to fill."""
+        job = self.job(rows, columns, unknown)
+        values = allocate((len(job.rows), len(job.side)), out)
+        list(job.each_block(lambda part: job.fill(part, values[part])))
+        return Matrix(values, job.rows, job.side, self._provenance_of(rows, columns))
+
+    def stream(
+        self,
+        rows: Any,
+        columns: Any = None,
+        *,
+        k: int | None = None,
+        min_score: float | None = None,
+        labels: bool = False,
+        unknown: str | None = None,
+        progress: Progress | None = None,
+    ) -> Iterator[pl.DataFrame]:
+        """A matrix of any size, as Polars frames of subject_id, object_id and score.
+
+        k: keep each row's closest. min_score: keep the scores at least this high; for a distance, at most.
+        """
+        return self.job(rows, columns, unknown).long(Cut(k, min_score), labels, progress)
+
+    def search(
+        self,
+        query: Any,
+        among: Any = None,
+        k: int | None = 10,
+        *,
+        min_score: float | None = None,
+        unknown: str | None = None,
+    ) -> pl.DataFrame:
+        """The id, label and score of the k closest, by default among all concepts. Ties keep the order of `among`."""
+        import polars as pl
+
+        side, columns, scores = self._closest(query, among, k, min_score, unknown)
+        return (side.table_of(columns) if (columns >= 0).all() else side.table.clear(1)).hstack(
+            [pl.Series("score", scores)]
+        )
+
+    def nearest(
+        self, query: Any, among: Any = None, k: int | None = 10, *, min_score: float | None = None
+    ) -> list[dict[str, Any]]:
+        """`search` as a list of dicts, for a short-lived process that would spend most of its time importing Polars."""
+        side, columns, scores = self._closest(query, among, k, min_score, None)
+        names = zip(*side.naming(columns), strict=True) if (columns >= 0).all() else [(None, None)]
+        return [
+            {"id": id, "label": label or None, "score": short(score)}
+            for (id, label), score in zip(names, scores, strict=True)
+        ]
+
+    def _closest(
+        self, query: Any, among: Any, k: int | None, limit: float | None, unknown: str | None
+    ) -> tuple[Side, Array, Array]:
+        job = self.job([query], self.ontology if among is None else among, unknown)
+        _, columns, scores = job.cells(slice(0, 1), Cut(max(1, len(job.side)) if k is None else k, limit))
+        return job.side, columns, scores
+
+    def explain(self, a: Any, b: Any) -> Explanation:
+        """The score of two things, and the reasons for it."""
+        first, second = self.side([a], "error"), self.side([b], "error")
+        score = float(self.engine.pairs(first.batch, second.batch)[0])
+        shown = [f"{id} ({label})" if label and label != id else id for (id,), (label,) in (first.names, second.names)]
+        why = Explanation(measure=self.name, a=shown[0], b=shown[1], score=score, formula=self.record.formula)
+        sets = SETS in (level(first.batch), level(second.batch))
+        wanted = ["ic", *["aspect", "combine"] * sets]
+        why |= {key: self.provenance[key] for key in wanted if key in self.provenance}
+        why |= reasons(self.engine, self.ontology, first.batch, second.batch)
+        if shown[0] == shown[1] and math.isnan(self.record.bounds.same):
+            why["note"] = (
+                f"{self.name} has no upper bound, so a thing with itself need not score 1. {self.record.summary}"
+            )
+        return why
+
+    def side(self, things: Any, unknown: str | None = None) -> Side:
+        """Look a list up, as one side of a question."""
+        return things if isinstance(things, Side) else self.operands.side(things, unknown or self.unknown)
+
+    def job(self, rows: Any, columns: Any = None, unknown: str | None = None) -> Job:
+        """Columns that cannot change, such as annotations, stay prepared for the next question."""
+        things = rows if columns is None else columns
+        prepared = self._remembered.get(id(things))
+        if prepared is None:
+            side = self.side(things, unknown)
+            prepared = things, side, Columns(self.engine, side.batch)
+            if isinstance(things, Ontology | Annotations | Concepts):
+                recent = list(self._remembered.items())[1 - _REMEMBERED_COLUMNS :]
+                self._remembered = dict([*recent, (id(things), prepared)])
+        return Job(prepared[1] if things is rows else self.side(rows, unknown), *prepared[1:])
+
+    def _provenance_of(self, *sides: Any) -> dict[str, Any]:
+        chosen = [side for side in sides if isinstance(side, Annotations) and side.aspect]
+        own = "aspect" in self.provenance and not any(side.chosen_aspect for side in chosen)
+        return self.provenance | ({"aspect": chosen[0].aspect} if chosen and not own else {})
+
+    def _first_call(self, a: Any, b: Any, unknown: str | None) -> float:
+        first, second = self.side([a], unknown), self.side([b], unknown)
+        if first.missing is not None or second.missing is not None:
+            return math.nan
+        for name, batch in ((a, first.batch), (b, second.batch)):
+            if not (isinstance(name, str) and isinstance(batch, np.ndarray)):
+                return float(self.engine.pairs(first.batch, second.batch)[0])
+            self._numbers[name] = int(batch[0])
+        return self(a, b)
+
+    def _counted_single(self, a: int, b: int) -> float:
+        self._calls += 1
+        if self._calls == 8 and not (self.setting.uses_ic and self.setting.information.lacking is not None):
+            self._numbers.update(self.ontology.names.ids.positions)
+        if self._calls >= 8 and ledger.compiles(ledger.patience / _CALLS_BEFORE_COMPILING):
+            self._single = self.scorer.single(compiled=True)
+        return self._uncompiled_single(a, b)
+
+    @cached_property
+    def _uncompiled_single(self) -> Callable[[int, int], float]:
+        return self.scorer.single(compiled=False)
+
+
+def _rebuilt(record: Record | str, *rest: Any) -> Measure:
+    return Measure(catalogue.find(record) if isinstance(record, str) else record, *rest)

@@ -1,0 +1,227 @@
+"""Turn what users pass as one side of a question into a batch."""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from ontolike.errors import AmbiguousName, OptionError, UnknownName, not_one_of
+from ontolike.kernels.arrays import Array, Ragged
+from ontolike.measures.batches import SETS, WORDS, Batch, Groups, concepts_in
+from ontolike.measures.scorer import Setting
+from ontolike.model.annotations import Annotations
+from ontolike.model.ontology import Concept, Concepts, as_list
+from ontolike.model.queries import Frame, Text
+from ontolike.model.words import Word
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# A concept's number or a query; a word, as the tuple of its senses; or a set, as the list of any of those.
+Operand: TypeAlias = Any
+Named: TypeAlias = tuple[list[str], list[str]]
+
+_notes = logging.getLogger("ontolike")
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    batch: Batch
+    naming: Callable[[Array], Named]  # the ids and labels at some positions; many questions need few or none
+    missing: Array | None = None  # the positions of unknown entries; a stand-in is scored, and then overwritten
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    @cached_property
+    def names(self) -> Named:
+        return self.naming(np.arange(len(self)))
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        return self.table_of(np.arange(len(self)))
+
+    def table_of(self, positions: Array) -> pl.DataFrame:
+        import polars as pl
+
+        ids, labels = self.naming(positions)
+        return pl.DataFrame(
+            [pl.Series("id", ids, pl.String), pl.Series("label", [each or None for each in labels], pl.String)]
+        )
+
+
+@dataclass(frozen=True)
+class Operands:
+    setting: Setting
+    measure: str
+    takes: tuple[type, ...]
+
+    def side(self, things: Any, unknown: str = "error") -> Side:
+        """From a list of whatever `operand` takes, a mapping of named ones, or annotations."""
+        if unknown not in ("error", "nan"):
+            raise not_one_of("value for unknown", unknown, ["error", "nan"])
+        side = self._side(things, unknown == "nan")
+        known = side.batch
+        if side.missing is not None:
+            kept = np.setdiff1d(np.arange(len(side)), side.missing)
+            known = known.take(kept)
+        self.setting.require_ic(concepts_in(known))
+        return side
+
+    def _side(self, things: Any, lenient: bool) -> Side:
+        ontology, annotations = self.setting.ontology, self.setting.annotations
+        if things is ontology:
+            things = Concepts(ontology, np.arange(len(ontology), dtype=np.int32))
+        if isinstance(things, Concepts) and things.ontology is ontology:
+            return self._concepts(things.numbers)
+        if isinstance(things, Annotations):
+            same = annotations is not None and things.rows is annotations.rows and not things.chosen_aspect
+            items = annotations if same and annotations is not None else things.on(ontology)
+            return self._items(items, items.shown)
+        if isinstance(things, Mapping) and not isinstance(things, Frame):
+            keys = [str(key) for key in things]
+            return self._general(list(things.values()), lenient, keys)
+        listed = [things] if isinstance(things, str | Concept | Word | Text | Frame) else as_list(things)
+        if (numbers := ontology.numbers_of_ids(listed)) is not None:
+            return self._concepts(numbers)
+        if annotations is not None and (numbers := self._item_numbers(annotations, listed)) is not None:
+            return self._items(annotations, numbers)
+        return self._general(listed, lenient)
+
+    def _concepts(self, numbers: Array) -> Side:
+        names = self.setting.ontology.names
+        return Side(numbers, lambda at: (names.ids.take(numbers[at]), names.labels.take(numbers[at])))
+
+    def _items(self, annotations: Annotations, numbers: Array) -> Side:
+        batch = Groups.of_concepts(SETS, annotations.members.take(numbers), self.setting.ontology.hierarchy.place)
+        rows = annotations.rows
+        return Side(batch, lambda at: (rows.ids.take(numbers[at]), rows.labels.take(numbers[at])))
+
+    def _item_numbers(self, annotations: Annotations, listed: Sequence[Any]) -> Array | None:
+        """The numbers of a long list of exact ids of items that have annotations; None for any other list."""
+        items = annotations.rows.ids.positions if len(listed) >= 16 else {}
+        if not items or not all(isinstance(name, str) and name in items for name in listed):
+            return None
+        numbers = np.fromiter(map(items.__getitem__, listed), np.int64, len(listed))
+        clash = not self.setting.ontology.names.ids.positions.keys().isdisjoint(listed)
+        return None if clash or not annotations.members.sizes[numbers].all() else numbers
+
+    def _general(self, things: Sequence[Any], lenient: bool, keys: list[str] | None = None) -> Side:
+        operands, missing = [], []
+        seen: dict[str, Operand] = {}
+        for position, thing in enumerate(things):
+            try:
+                if isinstance(thing, str) and thing not in seen:
+                    seen[thing] = self.operand(thing, lenient=lenient)
+                operands.append(seen[thing] if isinstance(thing, str) else self.operand(thing, lenient=lenient))
+            except (UnknownName, AmbiguousName) as error:
+                if not lenient or isinstance(error, AmbiguousName):
+                    error.position, error.args = position, (f"{keys[position]}: {error}",) if keys else error.args
+                    raise
+                operands.append(0)
+                missing.append(position)
+
+        def naming(at: Array) -> Named:
+            if keys:
+                return [keys[i] for i in at], [""] * len(at)
+            absent = set(missing)
+            named = [self.name(things[i], None if i in absent else operands[i]) for i in at.tolist()]
+            return [id for id, _ in named], [label for _, label in named]
+
+        return Side(self.batch(operands), naming, np.array(missing) if missing else None)
+
+    def operand(self, thing: Any, *, lenient: bool = False) -> Operand:
+        """A name, a Concept, a Word, a query, or a collection of them. `lenient` skips the search for suggestions."""
+        ontology = self.setting.ontology
+        if isinstance(thing, str):
+            return self._named(thing, lenient)
+        if isinstance(thing, Concept):
+            return ontology.number(thing)
+        if isinstance(thing, Word):
+            return tuple(map(ontology.number, thing.senses))
+        if isinstance(thing, Text | Frame):
+            if not isinstance(thing, self.takes):
+                example = "tfidf" if isinstance(thing, Text) else "frame"
+                raise OptionError(
+                    f"{self.measure} cannot score a {type(thing).__name__}. Choose a measure such as {example}."
+                )
+            return thing
+        if thing is None or (isinstance(thing, float) and math.isnan(thing)):
+            raise UnknownName("A concept is missing from the list. Fill it in, or keep its row as NaN.")
+        members: dict[Operand, None] = {}
+        try:
+            listed = as_list(thing)
+            members = dict.fromkeys(map(self._ids(len(listed)).__getitem__, listed))
+        except (KeyError, TypeError):
+            for member in (self.operand(each, lenient=lenient) for each in as_list(thing)):
+                members.update(dict.fromkeys(member if isinstance(member, list) else [member]))
+        if not members:
+            raise UnknownName("This set has no annotations. Leave it out, or keep it as NaN.")
+        return list(members)
+
+    def _ids(self, wanted: int) -> Mapping[str, int]:
+        """The dictionary of ids, if it exists already or this many lookups repay building it."""
+        ids = self.setting.ontology.names.ids
+        return ids.positions if wanted > 32 or "positions" in vars(ids) else {}
+
+    def _named(self, name: str, lenient: bool) -> Operand:
+        """An exact id or gene symbol comes before any label, and a concept's label before an item's."""
+        ontology, annotations = self.setting.ontology, self.setting.annotations
+        if found := ontology.names.ids.find(name):
+            return found[0]
+        if annotations is not None and annotations.find(name, exact=True):
+            if ":" not in name and len(concepts := ontology.names.find(name)) == 1:
+                _notes.warning("%s is taken as the item, not the concept %s.", name, ontology.names.show(concepts[0]))
+            return annotations.concepts_of(annotations.number(name)).tolist()
+        if senses := ontology.bare_senses(name):
+            return tuple(senses)
+        if ontology.names.find(name):
+            return ontology.names.one(name)
+        if annotations is not None and annotations.find(name):
+            return annotations.concepts_of(annotations.number(name)).tolist()
+        if lenient:
+            raise UnknownName(name)
+        hint = (
+            ""
+            if annotations is None
+            else f" Nor has an item of that name any annotations. {annotations.suggestions(name)}"
+        )
+        raise UnknownName(f"{ontology.names.unknown(name)}{hint}".strip())
+
+    def name(self, thing: Any, operand: Operand | None) -> tuple[str, str]:
+        """The id and label under which something appears in a result."""
+        names, annotations = self.setting.ontology.names, self.setting.annotations
+        if isinstance(operand, int):
+            return names.ids[operand], names.labels[operand]
+        if isinstance(thing, str) and isinstance(operand, list) and annotations is not None:
+            item = annotations.number(thing)
+            return annotations.rows.ids[item], annotations.rows.labels[item]
+        if isinstance(thing, Word | Concept):
+            return thing.text if isinstance(thing, Word) else thing.id, ""
+        if isinstance(thing, Iterable) and not isinstance(thing, str | Text | Frame):
+            return "|".join(self.name(member, None)[0] for member in as_list(thing)), ""
+        return str(thing), ""
+
+    def batch(self, operands: Sequence[Operand]) -> Batch:
+        for level, kind in ((SETS, list), (WORDS, tuple)):
+            if any(isinstance(operand, kind) for operand in operands):
+                return self._groups(level, [each if isinstance(each, kind) else [each] for each in operands])
+        if all(isinstance(operand, int) for operand in operands):
+            return np.array(operands, np.int32)
+        return np.fromiter(operands, object, len(operands))
+
+    def _groups(self, level: int, groups: Sequence[Sequence[Operand]]) -> Groups:
+        members = [member for group in groups for member in group]
+        starts = np.cumsum([0, *map(len, groups)])
+        if set(map(type, members)) == {int}:
+            rows = Ragged(starts, np.array(members, np.int32))
+            return Groups.of_concepts(level, rows, self.setting.ontology.hierarchy.place)
+        position: dict[Operand, int] = {}
+        positions = [position.setdefault(member, len(position)) for member in members]
+        return Groups(level, Ragged(starts, np.array(positions, np.int32)), self.batch(list(position)))

@@ -1,0 +1,120 @@
+"""Quantities that formulas are made of: what two things share, and what each has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ontolike.kernels.arrays import Array, Ragged, distinct
+from ontolike.kernels.compiling import ADD, MIN, UFUNCS
+from ontolike.kernels.overlap import Fold, fold_pairs
+from ontolike.measures.scorer import Units
+
+
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    """A number for two things: a fold over the features that they share."""
+
+    fold: Fold
+    table: Ragged  # each concept's features, rising, and their values
+    width: int  # the number of features
+    feature: Callable[[int], str]  # a feature's name, for explanations
+    # A query's features, rising, and their values. `width` stands for those that no concept has, and may repeat.
+    encode: Callable[[Any], tuple[Array, Array]] | None = None
+    decode: Callable[[Any], Any] | None = None  # from the fold to the quantity, for arrays and numbers alike
+
+    def rows(self, units: Units) -> Ragged:
+        if isinstance(units, Ragged):  # a set has each feature of its members, with the greatest of its values
+            return self._unions(units)
+        if units.dtype != object:
+            return self.table.take(units)
+        encoded = [self._encoded(unit) for unit in units]
+        values = np.concatenate([values for _, values in encoded], dtype=float)
+        return Ragged.of([features for features, _ in encoded]).with_values(values)
+
+    def shared(self, units: Units) -> Ragged:
+        """`rows` without the features that no concept has, which must not match each other."""
+        rows = self.rows(units)
+        if isinstance(units, Ragged) or units.dtype != object:
+            return rows
+        known = np.flatnonzero(rows.items < self.width)
+        return Ragged(np.searchsorted(known, rows.starts), rows.items[known], _values(rows)[known])
+
+    def pairs(self, left: Units, right: Units) -> Array:
+        """The fold at each position, not yet decoded."""
+        return fold_pairs(self.fold, *self._addressed(left), *self._addressed(right))
+
+    def totals(self, units: Units) -> Array:
+        """The sum of each unit's values."""
+        rows = self.rows(units)
+        return rows.reduce(np.add, _values(rows).astype(float), 0)
+
+    def contributions(self, a: Units, b: Units) -> list[tuple[int, float]]:
+        """The features that two units share and what each gives, the most decisive first."""
+        left, right = self.shared(a), self.shared(b)
+        features, i, j = np.intersect1d(left.items, right.items, assume_unique=True, return_indices=True)
+        met = UFUNCS[self.fold.meet](_values(left)[i].astype(float), _values(right)[j])
+        order = np.argsort(met if self.fold.gather == MIN else -met, kind="stable")
+        return list(zip(features[order].tolist(), met[order].tolist(), strict=True))
+
+    @property
+    def adds_up(self) -> bool:
+        return self.fold.gather == ADD
+
+    def _addressed(self, units: Units) -> tuple[Ragged, Array]:
+        if isinstance(units, np.ndarray) and units.dtype != object:
+            return self.table, units
+        return self.shared(units), np.arange(len(units), dtype=np.int32)
+
+    def _encoded(self, unit: Any) -> tuple[Array, Array]:
+        if isinstance(unit, int):
+            row = self.table.take(slice(unit, unit + 1))
+            return row.items, _values(row)
+        assert self.encode
+        return self.encode(unit)
+
+    def _unions(self, sets: Ragged) -> Ragged:
+        if self._by_feature is not None:
+            unions = sets.through(Ragged(self.table.starts, self.table.items))
+            return unions.with_values(self._by_feature[unions.items])
+        rows = self.table.take(sets.items)
+        keys = np.repeat(sets.owners(), rows.sizes).astype(np.int64) << 32 | rows.items
+        kept = distinct(keys)
+        values = np.full(len(kept), -np.inf)
+        np.maximum.at(values, np.searchsorted(kept, keys), _values(rows))
+        return Ragged(np.searchsorted(kept, np.arange(len(sets) + 1) << 32), kept.astype(np.int32), values)
+
+    @cached_property
+    def _by_feature(self) -> Array | None:
+        """Each feature's value, if it is the same in every row."""
+        values = np.zeros(self.width)
+        values[self.table.items] = _values(self.table)
+        return values if np.array_equal(values[self.table.items], _values(self.table)) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Amount:
+    """A number for one thing."""
+
+    of_concepts: Array
+    of_others: Callable[[Units], Array] | None = None  # for queries and whole sets, such as Overlap.totals
+
+    @classmethod
+    def total(cls, overlap: Overlap) -> Amount:
+        table = overlap.table
+        return cls(table.reduce(np.add, _values(table).astype(float, copy=False), 0), overlap.totals)
+
+    def __call__(self, units: Units) -> Array:
+        if isinstance(units, np.ndarray) and units.dtype != object:
+            return self.of_concepts[units]
+        assert self.of_others
+        return self.of_others(units)
+
+
+def _values(rows: Ragged) -> Array:
+    assert rows.values is not None
+    return rows.values

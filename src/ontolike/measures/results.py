@@ -1,0 +1,91 @@
+"""A dense matrix of scores with its names."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ontolike.errors import OptionError
+from ontolike.kernels.arrays import Array
+from ontolike.measures.operands import Side
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matrix:
+    """`np.asarray` takes it without a copy, and it is indexed like an array."""
+
+    values: Array
+    _rows: Side
+    _columns: Side
+    provenance: dict[str, Any]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.values, dtype=dtype, copy=copy)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.values[index]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        within = f" in {self.aspect}" if self.aspect else ""
+        return f"<{self.shape[0]:,} x {self.shape[1]:,} scores by {self.provenance['measure']}{within}>\n{self.values}"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.values.dtype
+
+    @property
+    def rows(self) -> list[str]:
+        return self._rows.names[0]
+
+    @property
+    def columns(self) -> list[str]:
+        return self._columns.names[0]
+
+    @property
+    def aspect(self) -> str | None:
+        """The GO namespace that items were compared in."""
+        return self.provenance.get("aspect")
+
+    def to_polars(self) -> pl.DataFrame:
+        """A column `subject_id`, and one for each column of the matrix."""
+        return grid(self.rows, self.columns, self.values)
+
+
+def grid(rows: list[str], columns: list[str], values: Array) -> pl.DataFrame:
+    import polars as pl
+
+    if len({"subject_id", *columns}) <= len(columns):
+        raise OptionError("A grid needs a different name for each column. Remove the repeats from the list.")
+    return pl.from_numpy(values, columns, orient="row").insert_column(0, pl.Series("subject_id", rows, pl.String))
+
+
+def allocate(shape: tuple[int, int], out: Any) -> Array:
+    """Memory for a dense matrix: the caller's if it fits, or else new."""
+    if out is not None:
+        given = np.asarray(out) if isinstance(out, Matrix | np.ndarray) else None
+        if given is None or given.shape != shape or given.dtype != np.float32 or not given.flags.carray:
+            raise OptionError(f"out must be a writable, C-contiguous float32 array of shape {shape}.")
+        return given
+    size = 4 * shape[0] * shape[1]
+    try:
+        if hasattr(os, "sysconf") and size > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
+            raise MemoryError
+        return np.empty(shape, np.float32)
+    except MemoryError:
+        raise OptionError(
+            f"A dense matrix of {shape[0]:,} x {shape[1]:,} needs {size / 2**30:,.1f} GB, more than there is. "
+            "Use stream() or `ontolike matrix`, which work tile by tile and can keep only the closest pairs."
+        ) from None

@@ -1,0 +1,115 @@
+"""Score rows against columns a block at a time, and keep only what was asked for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+
+from ontolike.errors import OptionError
+from ontolike.kernels.arrays import Array
+from ontolike.kernels.selection import closest
+from ontolike.kernels.threads import in_order, slices
+from ontolike.measures.batches import take
+from ontolike.measures.operands import Side
+from ontolike.measures.results import grid
+from ontolike.measures.tiles import Columns
+
+if TYPE_CHECKING:
+    import polars as pl
+
+T = TypeVar("T")
+Progress = Callable[[int, int], object]  # is told how many rows are done, and of how many
+
+_ROWS_A_FRAME = 1 << 19
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Which cells of a row to keep."""
+
+    k: int | None = None
+    limit: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.k is not None and not (isinstance(self.k, int | np.integer) and self.k >= 1):
+            raise OptionError(f"k must be a whole number of at least 1, not {self.k!r}.")
+        if self.limit is not None and (not isinstance(self.limit, int | float | np.number) or math.isnan(self.limit)):
+            raise OptionError(f"min_score must be a number, not {self.limit!r}.")
+
+
+@dataclass(frozen=True)
+class Job:
+    rows: Side
+    side: Side  # of the columns
+    columns: Columns
+
+    def fill(self, part: slice, out: Array | None = None) -> Array:
+        """The scores of some rows."""
+        out = np.empty((part.stop - part.start, len(self.side)), np.float32) if out is None else out
+        whole = len(out) == len(self.rows)
+        self.columns.fill(self.rows.batch if whole else take(self.rows.batch, part), out)
+        if self.rows.missing is not None:
+            out[self._missing(part)] = np.nan
+        if self.side.missing is not None:
+            out[:, self.side.missing] = np.nan
+        return out
+
+    def each_block(self, work: Callable[[slice], T], progress: Progress | None = None) -> Iterator[tuple[slice, T]]:
+        blocks = self.columns.blocks(self.rows.batch)
+        for part, result in zip(blocks, in_order(work, blocks, self.columns.engine.threads), strict=True):
+            yield part, result
+            if progress:
+                progress(part.stop, len(self.rows))
+
+    def cells(self, part: slice, cut: Cut) -> tuple[Array, Array, Array]:
+        """The row, column and score of the cells to keep. An unknown row keeps one, in column -1."""
+        tile = self.fill(part)
+        rows, columns = closest(tile, cut.k, cut.limit, distance=self.columns.engine.distance)
+        scores = tile[rows, columns]
+        if len(missing := self._missing(part)):
+            known = ~np.isin(rows, missing)
+            at = np.searchsorted(rows[known], missing)
+            fillers = (rows, missing), (columns, -1), (scores, np.nan)
+            rows, columns, scores = (np.insert(array[known], at, filler) for array, filler in fillers)
+        return rows + part.start, columns, scores
+
+    def long(self, cut: Cut, labels: bool, progress: Progress | None) -> Iterator[pl.DataFrame]:
+        """Frames with a row a pair; at least one, so that an empty result has its columns."""
+        width = len(self.side)
+        if not len(self.rows) or not width:
+            yield self._frame(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32), labels)
+        elif cut == Cut():
+            for part, tile in self.each_block(self.fill, progress):
+                for piece in slices(len(tile), _ROWS_A_FRAME // width):
+                    rows = np.arange(part.start + piece.start, part.start + piece.stop, dtype=np.uint32)
+                    columns = np.tile(np.arange(width, dtype=np.uint32), len(rows))
+                    yield self._frame(np.repeat(rows, width), columns, tile[piece].ravel(), labels)
+        else:
+            for _, cells in self.each_block(lambda part: self.cells(part, cut), progress):
+                for piece in slices(max(1, len(cells[0])), _ROWS_A_FRAME):
+                    rows, columns, scores = (array[piece] for array in cells)
+                    yield self._frame(rows, columns, scores, labels)
+
+    def wide(self, progress: Progress | None) -> Iterator[pl.DataFrame]:
+        for part, tile in self.each_block(self.fill, progress):
+            yield grid(self.rows.names[0][part], self.side.names[0], tile)
+
+    def _frame(self, rows: Array, columns: Array, scores: Array, labels: bool) -> pl.DataFrame:
+        import polars as pl
+
+        picked = pl.Series(columns) if columns.dtype == np.uint32 else pl.Series(columns).replace(-1, None)
+        ends = (("subject", self.rows, pl.Series(rows)), ("object", self.side, picked))
+        names = {
+            f"{end}_{column}": side.table[column].gather(positions)
+            for end, side, positions in ends
+            for column in (["id", "label"] if labels else ["id"])
+        }
+        return pl.DataFrame({**names, "score": scores})
+
+    def _missing(self, part: slice) -> Array:
+        missing = np.zeros(0, int) if self.rows.missing is None else self.rows.missing
+        return missing[(missing >= part.start) & (missing < part.stop)] - part.start

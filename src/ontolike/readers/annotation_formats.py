@@ -1,0 +1,209 @@
+"""GAF 2.x, phenotype.hpoa, genes_to_phenotype, tables of item and concept, and dicts."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ontolike.errors import FileError, OptionError, listing
+from ontolike.model.annotating import annotate
+from ontolike.model.annotations import Rows, go_aspect
+from ontolike.model.draft import note_rows
+from ontolike.model.ontology import Concept, Ontology, Origin, as_list
+from ontolike.model.report import Report
+from ontolike.readers.annotations import Filters
+from ontolike.readers.documents import Document, only_document, utf8
+from ontolike.readers.tables import heading_key, read_table
+
+# Of headings that could both serve, the earlier wins: genes_to_phenotype has a disease_id beside its gene.
+_REQUIRED = {
+    "item": (
+        *("gene_symbol", "entrez_gene_symbol", "database_id", "databaseid", "item_id", "gene", "symbol", "gene_id"),
+        *("patient", "patient_id", "disease_id", "disease", "subject", "subject_id", "entity", "protein", "sample"),
+    ),
+    "concept": (
+        *("hpo_id", "hpo_term_id", "go_id", "concept_id", "term_id", "term", "terms", "concepts", "hpo", "go"),
+        *("go_term", "hpo_term", "hpo_terms", "phenotype", "phenotypes", "object", "object_id", "annotation"),
+    ),
+}
+_OPTIONAL = {
+    "label": ("disease_name", "diseasename", "item_label", "subject_label"),
+    "gene_number": ("ncbi_gene_id", "entrez_gene_id"),
+    "source": ("disease_id",),
+    "qualifier": ("negated", "excluded"),
+    "frequency": ("frequency_hpo",),
+    "evidence": ("evidence_code",),
+    "aspect": (),
+}
+_GAF_COLUMNS = {"database": 0, "id": 1, "symbol": 2, "qualifier": 3, "concept": 4, "evidence": 6, "aspect": 8}
+_GAF_COLUMNS |= {"label": 9, "taxon": 12}
+# The middle of the range that HPO defines for each of its frequency terms.
+_FREQUENCY_TERMS = {"HP:0040280": 1.0, "HP:0040281": 0.895, "HP:0040282": 0.545, "HP:0040283": 0.17}
+_FREQUENCY_TERMS |= {"HP:0040284": 0.025, "HP:0040285": 0.0, "EXCLUDED": 0.0}
+_item = pl.col("item")
+
+
+def read_rows(sources: Sequence[Any], ontology: Ontology, filters: Filters, key: str) -> Rows:
+    report = Report()
+    tables, aliases, release = [], [pl.DataFrame(schema={"item": pl.String, "alias": pl.String})], ""
+    for source in sources:
+        if isinstance(source, str | os.PathLike):
+            source = only_document(source)
+            dated = re.search(rb"(?im)^[#!] ?(?:version|date[- ]generated|generated):\s*([\w./-]+)", source.head)
+            release = release or (dated[1].decode() if dated else "")
+        if isinstance(source, Mapping):
+            rows = _from_mapping(source)
+        elif isinstance(source, Document) and _is_gaf(source):
+            rows, named = _gaf(source, report)
+            aliases.append(named)
+        else:
+            rows, named = _table(source, ontology, report)
+            aliases.append(named)
+        tables.append(_filtered(rows, filters, report))
+    files = tuple(Path(source).name for source in sources if isinstance(source, str | os.PathLike))
+    rows = pl.concat(tables, how="diagonal_relaxed")
+    return annotate(ontology, rows, pl.concat(aliases), Origin(files, release, key), report)
+
+
+def _from_mapping(mapping: Mapping[Any, Iterable[str]]) -> pl.DataFrame:
+    rows = []
+    for item, concepts in mapping.items():
+        listed: Sequence[object] = [concepts] if isinstance(concepts, str | Concept) else as_list(concepts)
+        for concept in listed or [None]:
+            if not isinstance(concept, str | Concept | None):
+                raise OptionError(f"{item} is annotated to {concept!r}. Name each concept by a string.")
+            rows.append((str(item), concept.id if isinstance(concept, Concept) else concept))
+    return pl.DataFrame(rows, {"item": pl.String, "concept": pl.String}, orient="row")
+
+
+def _is_gaf(document: Document) -> bool:
+    row = rb'(?m)^(?:[^\t\n]*\t){6}"?[A-Za-z]{2,3}"?\t[^\t\n]*\t"?[PFCpfc]"?\t(?:[^\t\n]*\t){4}'
+    return bool(re.search(rb"(?i)!\s*gaf-version", document.head) or re.search(row, document.head))
+
+
+def _gaf(document: Document, report: Report) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A gene is its symbol, which several product ids may share, unless the symbol occurs in several species."""
+    rows = _fields(document, _GAF_COLUMNS, "!")
+    short = rows.filter(pl.any_horizontal(pl.col("id", "concept", "aspect").is_null()))
+    if len(short) == len(rows):
+        raise FileError(f"{document.name} has no GAF rows. Their 15 or 17 columns are separated by tabs.")
+    note_rows(report, "incomplete rows skipped", short, "database")
+    rows = rows.drop_nulls(["id", "concept", "aspect"])
+    product = ["database", "id"]
+    taxon = pl.col("taxon").str.extract(r"\d+", 0)
+    genes = rows.unique(product, keep="first", maintain_order=True).with_columns(
+        source=pl.concat_str(product, separator=":", ignore_nulls=True)
+    )
+    by_symbol = pl.col("symbol").is_not_null() & (pl.col("symbol") != "-") & (taxon.n_unique().over("symbol") == 1)
+    genes = genes.with_columns(item=pl.when(by_symbol).then("symbol").otherwise("source"))
+    rows = rows.join(genes.select(*product, "item", "source"), on=product, nulls_equal=True, maintain_order="left")
+    no_data = pl.col("evidence").str.to_uppercase().eq_missing("ND")
+    report.add("rows with evidence ND (no data) dropped", rows.select(no_data.sum()).item(), fault=False)
+    rows = rows.with_columns(pl.when(~no_data).then("concept").alias("concept"), negated=_negated())
+    aliases = pl.concat(genes.select("item", alias=name) for name in ("id", "source", "symbol"))
+    return rows.drop(*product, "symbol", "qualifier", "taxon"), aliases.filter(_item != pl.col("alias"))
+
+
+def _table(source: Any, ontology: Ontology, report: Report) -> tuple[pl.DataFrame, pl.DataFrame]:
+    rows = _release_file(source) if isinstance(source, Document) else None
+    if rows is None:
+        rows = read_table(source).pick(_REQUIRED, _OPTIONAL, is_data=lambda row: _names_concept(row[1], ontology))
+    gene = pl.col("gene_number").str.strip_prefix("NCBIGene:")
+    rows = rows.with_columns(
+        item=pl.when(gene.is_not_null() & (_item == "-")).then("NCBIGene:" + gene).otherwise(_item)
+    )
+    note_rows(report, "rows without an item skipped", rows.filter(_item.is_null()), "concept")
+    rows = rows.drop_nulls("item")
+    genes = rows.select("item", "gene_number").drop_nulls().unique()
+    aliases = pl.concat(genes.select("item", alias=alias) for alias in (gene, "NCBIGene:" + gene))
+    rows = rows.join(_frequencies(rows, report), on="frequency", how="left", maintain_order="left")
+    rows = rows.with_columns(frequency="share", negated=_negated())
+    return rows.drop("share", "qualifier", "gene_number"), aliases
+
+
+def _names_concept(cell: str | None, ontology: Ontology) -> bool:
+    return bool(cell and (cell in ontology or re.match(r"\w+:\w", cell)))
+
+
+def _release_file(document: Document) -> pl.DataFrame | None:
+    """HPO's files as released: tabs and UTF-8 are specified, so nothing has to be detected."""
+    header = re.search(rb"\A(?:#.*\n)*((?:database_id|ncbi_gene_id)\t.*)\n", document.head)
+    if not header or b"\r" in document.head or b'\t"' in document.head:
+        return None
+    headings = [heading_key(heading) for heading in header[1].decode(errors="replace").split("\t")]
+    wanted = {name: (name, *others) for name, others in (_REQUIRED | _OPTIONAL).items()}
+    places = {name: [headings.index(key) for key in keys if key in headings] for name, keys in wanted.items()}
+    if not all(places[name] for name in _REQUIRED):
+        return None
+    rows = _fields(document, {name: found[0] for name, found in places.items() if found}, "#").slice(1)
+    return rows.with_columns(pl.lit(None, pl.String).alias(name) for name, found in places.items() if not found)
+
+
+def _fields(document: Document, columns: dict[str, int], comment: str) -> pl.DataFrame:
+    """Some columns of a file whose fields are separated by tabs, with `file` and `line`."""
+    text = pl.col("text")
+    fields = text.str.split_exact("\t", max(columns.values()))
+    cell = pl.col(*columns).str.strip_chars(' "')
+    return (
+        pl.scan_lines(utf8(document), name="text", row_index_name="line", row_index_offset=1)
+        .filter(~text.str.contains(rf'^"?{comment}|^\s*$'))
+        .select("line", fields)
+        .select("line", *(text.struct[place].alias(name) for name, place in columns.items()))
+        .with_columns(pl.when(cell != "").then(cell), file=pl.lit(document.name))
+        .collect(engine="streaming")
+    )
+
+
+def _negated() -> pl.Expr:
+    return pl.col("qualifier").str.contains(r"(?i)(?:^|\|)\s*(?:not|excluded|absent|true|yes|1)\s*(?:\||$)")
+
+
+def _frequencies(rows: pl.DataFrame, report: Report) -> pl.DataFrame:
+    """Each distinct `frequency` as a `share` and the size of its `cohort`: 7/13, 17%, 0.17 or an HPO term."""
+    written = pl.col("frequency").str.replace(",", ".", literal=True).str.to_uppercase()
+    cases, cohort = (written.str.extract(r"^(\d{1,9})\s*(?:/|OF)\s*(\d{1,9})$", i).cast(pl.Int32) for i in (1, 2))
+    share = pl.coalesce(
+        cases / cohort,
+        written.str.extract(r"^([\d.]+)\s*%$").cast(pl.Float64, strict=False) / 100,
+        written.replace_strict(_FREQUENCY_TERMS, default=None, return_dtype=pl.Float64),
+        written.cast(pl.Float64, strict=False),
+    )
+    parsed = rows.select(pl.col("frequency").drop_nulls().unique())
+    parsed = parsed.with_columns(share=pl.when(share.is_between(0, 1)).then(share), cohort=cohort)
+    unread = parsed.filter(pl.col("share").is_null() & (pl.col("frequency") != "-"))
+    if len(unread):
+        note_rows(report, "unreadable frequencies ignored", rows.join(unread, on="frequency", how="semi"), "frequency")
+    return parsed
+
+
+def _filtered(rows: pl.DataFrame, filters: Filters, report: Report) -> pl.DataFrame:
+    def keep(rows: pl.DataFrame, condition: pl.Expr, what: str) -> pl.DataFrame:
+        kept = rows.filter(condition)
+        report.add(f"rows left out by {what}", len(rows) - len(kept), fault=False)
+        return kept
+
+    def has(column: str) -> bool:
+        return column in rows.columns and rows[column].null_count() < len(rows)
+
+    if filters.prefixes:
+        pattern = f"(?i)^(?:{'|'.join(pl.escape_regex(prefix.rstrip(':')) for prefix in filters.prefixes)})(?::|$)"
+        rows = keep(rows, pl.any_horizontal(pl.col("^(item|source)$").str.contains(pattern)), "prefix")
+    if has("aspect") and "all" not in map(str.lower, filters.aspects):
+        aspect = pl.col("aspect").str.to_uppercase()
+        present = sorted({each.upper() for each in rows["aspect"].drop_nulls().unique()})
+        chosen = [each.upper() if len(each) == 1 else go_aspect(each) for each in filters.aspects]
+        if chosen and not set(chosen) & set(present):
+            raise OptionError(f"No row has the aspect {listing(chosen)}. Choose from {listing(present)}, or all.")
+        if chosen or "P" in present:
+            rows = keep(rows, aspect.is_in(chosen or ["P"]) | aspect.is_null(), "aspect")
+    if filters.excluded_evidence:
+        if not has("evidence") and len(rows):
+            raise OptionError("These annotations have no evidence codes, so none can be excluded.")
+        codes = [code.upper() for code in filters.excluded_evidence]
+        rows = keep(rows, ~pl.col("evidence").str.to_uppercase().is_in(codes).fill_null(False), "evidence")
+    return rows

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -61,54 +62,59 @@ def apply(operation: int, x: Any, y: Any) -> Any:
 
 
 class Kernel:
-    """A function of arrays and numbers that writes only to its arguments named `out` or `out_...`."""
+    """A function of arrays and numbers that allocates nothing and writes only to those named `out` or `out_...`."""
 
-    def __init__(self, source: Callable[..., Any]) -> None:
-        self.source = source
-        names = source.__code__.co_varnames[: source.__code__.co_argcount]
-        self._written = [name.partition("_")[0] == "out" for name in names]
+    def __init__(self, source: Callable[..., Any], *, releases_gil: bool = True) -> None:
+        self.source, self.releases_gil = source, releases_gil
+        self._entries: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
     def __call__(self, *arguments: Any) -> Any:
-        """Run it compiled, without the GIL."""
-        return self._dispatcher(*map(_uniform, arguments, self._written))
+        """Run it compiled."""
+        kinds = tuple(
+            [
+                (each.dtype, each.ndim, each.flags.c_contiguous) if isinstance(each, np.ndarray) else type(each)
+                for each in arguments
+            ]
+        )
+        if kinds not in self._entries:
+            self._entries[kinds] = self.entry(*arguments)
+        return self._entries[kinds](*arguments)
 
     def run(self, seconds: float, *arguments: Any) -> Any:
         """Run it compiled or not, given how long it would take uncompiled."""
         return self(*arguments) if ledger.compiles(seconds) else self.source(*map(plain, arguments))
 
     def entry(self, *arguments: Any) -> Callable[..., Any]:
-        """The machine code for arguments exactly like these, without the cost of checking their types each time."""
-        import numba
+        """The machine code for arguments like these. It does not check their types."""
+        with _lock:
+            import numba
 
-        return self._dispatcher.compile(tuple(map(numba.typeof, map(_uniform, arguments, self._written))))
+            types = []
+            for name, argument in zip(self.source.__code__.co_varnames, arguments, strict=False):
+                kind = numba.typeof(argument)
+                if isinstance(argument, np.ndarray):
+                    # Inputs are declared read-only, as mapped arrays are, so that one compilation serves both kinds.
+                    written = name.partition("_")[0] == "out"
+                    kind = kind.copy(layout="C" if argument.flags.c_contiguous else "A", readonly=not written)
+                types.append(kind)
+            return self._dispatcher.compile(tuple(types))
 
     @cached_property
     def _dispatcher(self) -> Any:
-        with _lock:
-            import numba.extending
+        import numba.extending
 
-            while _unregistered:
-                numba.extending.register_jitable(error_model="numpy", forceinline=True)(_unregistered.pop())
-            # Numba names machine code after the function, so each variant of a closure needs a name of its own.
-            constants = [cell.cell_contents for cell in self.source.__closure__ or ()]
-            self.source.__qualname__ = "_".join([self.source.__name__, *map(str, constants)]).replace(".", "")
-            dispatcher = numba.njit(nogil=True, error_model="numpy")(self.source)
-            try:
-                dispatcher.enable_caching()
-            except RuntimeError:  # nowhere to write, which only costs time
-                return dispatcher
-            return dispatcher
+        options: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+        while _unregistered:
+            numba.extending.register_jitable(forceinline=True, **options)(_unregistered.pop())
+        # Numba names machine code after the function, so each variant of a closure needs a name of its own.
+        constants = [cell.cell_contents for cell in self.source.__closure__ or ()]
+        self.source.__qualname__ = "_".join([self.source.__name__, *map(str, constants)]).replace(".", "")
+        dispatcher = numba.njit(nogil=self.releases_gil, no_cfunc_wrapper=True, **options)(self.source)
+        with suppress(RuntimeError):  # nowhere to write, which only costs time
+            dispatcher.enable_caching()
+        return dispatcher
 
 
 def plain(argument: Any) -> Any:
     """An array as a memoryview, which uncompiled code indexes three times as fast."""
     return argument.data if isinstance(argument, np.ndarray) else argument
-
-
-def _uniform(argument: Any, written: bool) -> Any:
-    """Inputs are passed read-only, as mapped arrays are, so that a kernel is compiled once for both kinds."""
-    if written or not isinstance(argument, np.ndarray):
-        return argument
-    view = np.ascontiguousarray(argument).view()
-    view.flags.writeable = False
-    return view

@@ -154,4 +154,4 @@ def _kernels(fold: Fold) -> _Kernels:
                     for i in range(_u(run_bounds[run + _u(1)]) - source):
                         result[to + i] = apply(gather, result[to + i], apply(meet, own, run_values[source + i]))
 
-    return _Kernels(Kernel(one), Kernel(pairs), Kernel(tile))
+    return _Kernels(Kernel(one, releases_gil=False), Kernel(pairs), Kernel(tile))

@@ -5,6 +5,8 @@ import numpy as np
 from ontolike.kernels.arrays import Array, spans
 from ontolike.kernels.compiling import Kernel, inlined
 
+_LAST = 2**31 - 1
+
 
 def closest(tile: Array, k: int | None, limit: float | None, *, distance: bool) -> tuple[Array, Array]:
     """The rows and columns of the cells that are at least as close as the limit and among their row's k closest.
@@ -20,8 +22,17 @@ def closest(tile: Array, k: int | None, limit: float | None, *, distance: bool) 
     if most:
         _closest.run(tile.size * 2e-7, tile, sign, floor, keys, columns, counts)
     rows = np.repeat(np.arange(len(tile)), counts)
-    kept = columns.ravel()[spans(np.arange(len(tile)) * most, counts)]
-    return rows, kept if k is None else kept[np.lexsort((kept, -sign * tile[rows, kept], rows))]
+    entries = spans(np.arange(len(tile)) * most, counts)
+    kept = columns.ravel()[entries]
+    if k is None:
+        return rows, kept
+    # One sort of integers, with the score in the upper half and the column in the lower.
+    bits = (np.float32(-sign) * tile[rows, kept] + np.float32(0)).view(np.int32).astype(np.int64)
+    ranks = np.where(np.isnan(tile[rows, kept]), _LAST, np.where(bits < 0, bits ^ _LAST, bits))
+    ordered = np.full(columns.shape, np.iinfo(np.int64).max)
+    ordered.ravel()[entries] = ranks << 32 | kept
+    ordered.sort()
+    return rows, ordered.ravel()[entries].astype(np.int32)
 
 
 @inlined

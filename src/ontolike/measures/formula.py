@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from inspect import signature
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -79,12 +78,12 @@ class Formula(Scorer):
     def single(self, *, compiled: bool) -> Callable[[int, int], float]:
         in_bulk = super().single(compiled=compiled)
         first, *others = [fold_one(each.fold, each.table, compiled=compiled) for each in self.overlaps.values()]
-        decoded = any(each.decode for each in self.overlaps.values())
-        amounts = _Amounts([amount.of_concepts.astype(float, copy=False).data for amount in self.amounts.values()])
+        amounts = [amount.of_concepts.astype(float, copy=False).data for amount in self.amounts.values()]
         function, empty, (low, high, unrelated, same) = self.function, self.empty, self.bounds
-        pick = (
-            itemgetter(*self.places) if len(self.places) > 1 else itemgetter(slice(self.places[0], self.places[0] + 1))
-        )
+        # Most formulas take one overlap, alone or before one amount of each side, and are called without a list.
+        usual = not others and not any(each.decode for each in self.overlaps.values())
+        amount = amounts[0] if usual and self.places == [0, 1, 2] else None
+        alone = usual and self.places == [0]
 
         def score(a: int, b: int) -> float:
             if a == b and same == same:
@@ -92,14 +91,19 @@ class Formula(Scorer):
             fold = first(a, b)
             if fold == empty:
                 return unrelated
-            folds = (fold,)
-            if others or decoded:
-                folds = tuple(self._decoded([fold, *(other(a, b) for other in others)]))
             try:
-                result = float(function(*pick(folds + amounts[a] + amounts[b])))
+                if amount is not None:
+                    result = float(function(fold, amount[a], amount[b]))
+                else:
+                    result = float(function(fold) if alone else general(fold, a, b))
             except (ArithmeticError, TypeError):  # Python refuses what arrays answer with infinity or NaN
                 return in_bulk(a, b)
             return (result if result < high else high) if result > low else low
+
+        def general(fold: float, a: int, b: int) -> float:
+            folds = self._decoded([fold, *[other(a, b) for other in others]])
+            quantities = folds + [each[concept] for concept in (a, b) for each in amounts]
+            return function(*[quantities[place] for place in self.places])
 
         return score
 
@@ -145,17 +149,6 @@ class Formula(Scorer):
             quantities = [*self._decoded(folds), *of_a, *of_b]
             scores = np.asarray(self.function(*(quantities[place] for place in self.places)), folds[0].dtype)
         return scores if scores.shape == folds[0].shape else np.broadcast_to(scores, folds[0].shape)
-
-
-class _Amounts(dict[int, tuple[float, ...]]):
-    """Each concept's amounts as Python floats, made when first asked for."""
-
-    def __init__(self, columns: list[memoryview]) -> None:
-        self.columns = columns
-
-    def __missing__(self, concept: int) -> tuple[float, ...]:
-        amounts = self[concept] = tuple([column[concept] for column in self.columns])
-        return amounts
 
 
 def _keys(units: Units) -> Array:

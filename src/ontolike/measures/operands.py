@@ -45,15 +45,19 @@ class Side:
 
     @cached_property
     def table(self) -> pl.DataFrame:
-        return self.table_of(np.arange(len(self)))
+        return _table(self.names)
 
     def table_of(self, positions: Array) -> pl.DataFrame:
-        import polars as pl
+        return self.table[positions] if 8 * len(positions) > len(self) else _table(self.naming(positions))
 
-        ids, labels = self.naming(positions)
-        return pl.DataFrame(
-            [pl.Series("id", ids, pl.String), pl.Series("label", [each or None for each in labels], pl.String)]
-        )
+
+def _table(names: Named) -> pl.DataFrame:
+    import polars as pl
+
+    ids, labels = names
+    return pl.DataFrame(
+        [pl.Series("id", ids, pl.String), pl.Series("label", [each or None for each in labels], pl.String)]
+    )
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ class Scorer(ABC):
 
     takes: tuple[type, ...] = ()  # the kinds of query, Text or Frame, that it can score like a concept
     whole_sets = False  # whether it compares sets itself, rather than through a combiner
-    tile_cells = 1 << 16  # how many cells a tiler is asked for at a time; this many stay in a core's cache
+    tile_cells = 1 << 18  # how many cells a tiler is asked for at a time; this many stay in the processor's cache
 
     @abstractmethod
     def against(self, columns: Units) -> Tiler:

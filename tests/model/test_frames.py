@@ -21,15 +21,15 @@ def test_inheritance_agrees_with_the_reference(rows):
     counted = onto.frames.counted(np.arange(len(onto)))
     for number, id in enumerate(onto):
         expected = inherited([row[:4] for row in rows], id)
-        assert {
-            (name, each.facet, each.value) for name, values in onto[id].frame.items() for each in values
-        } == expected
+        found = {(name, each.facet, each.value) for name, values in onto[id].frame.items() for each in values}
+        assert found == expected
         assert len(counted[number]) == len({(name, value) for name, facet, value in expected if facet != "not"})
 
 
 def test_the_nearest_declaration_of_a_property_and_facet_wins():
     onto = ontology_of(
-        "dog is_a animal; pug is_a dog; animal colour grey; animal colour any relaxable-to; dog colour tan; dog colour black"
+        "dog is_a animal; pug is_a dog; animal colour grey; animal colour any relaxable-to;"
+        "dog colour tan; dog colour black"
     )
     assert [(each.value, each.facet, each.inherited_from) for each in onto["pug"].frame["colour"]] == [
         ("tan", "value", "dog"),

@@ -68,6 +68,12 @@ class Facts(Stored):
         found = [i for i, each in enumerate(self.properties) if each in named or relation_key(each) == key]
         return found if found or named else None
 
+    def property_label(self, property: int) -> str:
+        """In OBO and OWL a property's id is often a code, such as RO:0002202; then its label says more."""
+        id = self.properties[property]
+        labels = (name for each, name in self.property_names if each == id and not re.search(r"[:/]", name))
+        return next(labels, id) if re.search(r"[:/]", id) else id
+
     def edges(self, properties: list[int]) -> Edges:
         """The rows of these properties that assert a link to another concept."""
         # In a frame table `sem` is the usual way to give a value. In OWL it is `only`, which asserts no link.

@@ -27,8 +27,8 @@ class Frames:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology, self.facts = ontology, ontology.facts
         facts, count = self.facts, len(ontology)
-        self.literal_of: dict[str, int] = {}
-        same = [count + self.literal_of.setdefault(key, i) for i, key in enumerate(facts.literals.key.all)]
+        self.literal_of: dict[str, int] = {}  # the number of the value that has each key
+        same = [self.literal_of.setdefault(key, count + i) for i, key in enumerate(facts.literals.key.all)]
         # The spare last entry serves rows with neither a target nor a literal, which only block inheritance.
         value = np.where(facts.target >= 0, facts.target, np.array([*same, -1], np.int32)[facts.literal])
         self._is_value = value >= 0
@@ -83,8 +83,8 @@ class Frames:
         rows = self.rows(np.array([concept], np.int32))
         assert rows.values is not None
         nearest_first = rows.items[np.lexsort((rows.items, rows.values))].tolist()
-        distinct = {(self.part[row], self.facts.facet[row]): row for row in reversed(nearest_first)}
-        kept = set(distinct.values())
+        worst_first = rows.items[np.lexsort((-rows.items, self.counts[rows.items], -rows.values))].tolist()
+        kept = set({(self.part[row], self.facts.facet[row]): row for row in worst_first}.values())
         by_property: dict[str, list[Value]] = {}
         for row in filter(kept.__contains__, nearest_first):
             name = self.facts.properties[self.facts.property[row]]

@@ -81,7 +81,10 @@ class Names(Stored):
             return [rows[0]]
         if self.lexicon.bare and (senses := self.lexicon.senses(name) or self.lexicon.named_sense(name)):
             return senses
-        for spelling in self._spellings(name):
+        spellings = self._spellings(name)
+        for rows in filter(None, map(self.ids.find, spellings[1:])):  # ids may differ in letter case alone
+            return [rows[0]]
+        for spelling in spellings:
             concepts, kind = self.index.find(spelling)
             if kind == REPLACED and len(concepts) == 1 and name not in self._noted:
                 self._noted.add(name)
@@ -106,7 +109,7 @@ class Names(Stored):
                 choices = listing(self.show(concept) for concept in consider if concept >= 0)
                 advice = f"Consider {choices}." if choices else "Choose a current concept."
                 return UnknownName(f"{name!r} is obsolete and has no single replacement. {advice}")
-        close = listing(map(self.show, self.index.nearest(name)))
+        close = listing(map(self.show, self.lexicon.senses(name) or self.index.nearest(name)))
         advice = f"Did you mean {close}?" if close else "Give an id, a label or an exact synonym."
         return UnknownName(f"Unknown concept {name!r}. {advice}")
 

@@ -1,0 +1,48 @@
+"""Measures of how concepts are named and described."""
+
+from typing import Any
+
+from ontolike.errors import OptionError
+from ontolike.kernels.arrays import Array
+from ontolike.kernels.overlap import SUM_OF_LESSER, SUM_OF_PRODUCTS
+from ontolike.measures.formula import Formula
+from ontolike.measures.kept import kept
+from ontolike.measures.overlaps import Amount, Overlap
+from ontolike.measures.record import scored_by
+from ontolike.measures.scorer import Scorer, Setting
+from ontolike.model.queries import Frame, Text
+from ontolike.model.terms import Documents, Triples
+
+
+@scored_by("the cosine of tf-idf vectors", "Bernstein, Kaufmann, Bürki and Klein 2005")
+def tfidf(setting: Setting, *, related: bool = True) -> Scorer:
+    """The words that two concepts share, rare ones weighing more.
+
+    A concept's document is its names and definition and, if `related`, the names of its parents and the properties
+    and values of its frame.
+    """
+    if related not in (True, False):
+        raise OptionError(f"related must be true or false, not {related!r}.")
+    ontology = setting.ontology
+    documents = kept(ontology, f"documents {bool(related)}", lambda: Documents.of(ontology, related=bool(related)))
+
+    def encode(query: Any) -> tuple[Array, Array]:
+        return documents.vector(str(query), len(ontology))
+
+    words = Overlap(SUM_OF_PRODUCTS, documents.vectors, len(documents.idf), documents.shown.__getitem__, encode)
+    return Formula(ontology, lambda cosine: cosine, {"cosine": words}, takes=(Text, Frame))
+
+
+@scored_by("2 shared / (triples_a + triples_b)", "Dice 1945, over runs of three letters")
+def name(setting: Setting) -> Scorer:
+    """How alike the two labels are spelt, whatever their letter case and punctuation."""
+    ontology = setting.ontology
+    triples = kept(ontology, "triples", lambda: Triples.of(ontology.names.labels.all))
+
+    def dice(shared: Array, triples_a: Array, triples_b: Array) -> Array:
+        return 2 * shared / (triples_a + triples_b)
+
+    shared = Overlap(
+        SUM_OF_LESSER, triples.rows, len(triples.keys), triples.show, lambda text: triples.of_name(str(text))
+    )
+    return Formula(ontology, dice, {"shared": shared}, {"triples": Amount.total(shared)}, takes=(Text,))

@@ -16,6 +16,7 @@ test: .venv/dev
 
 # ONLY names some of the modules in benchmarks/, as in `make bench ONLY=engine`.
 bench: .venv/dev .venv/peers
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(ONLY)
 
 docs: .venv/base

@@ -1,5 +1,6 @@
 """The command line: take arguments, call the library, show the result."""
 
+import gc
 import io
 import logging
 import os
@@ -27,7 +28,10 @@ def main() -> None:
     from ontolike.kernels.compiling import ledger
 
     ledger.patience = 0.6  # about what Numba takes to start
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    status = run(sys.argv[1:])
+    gc.freeze()  # or leaving would search them all once more
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -16,6 +16,7 @@ from ontolike.measures.combiners import COMBINERS
 from ontolike.measures.measure import Measure, measure
 from ontolike.model.annotations import Annotations
 from ontolike.model.ontology import Ontology
+from ontolike.readers.ahead import ahead
 from ontolike.readers.annotations import read_annotations
 from ontolike.readers.load import load
 
@@ -76,13 +77,16 @@ class Items:
     prefix: Annotated[list[str] | None, Option(help="Keep items with this id prefix, such as OMIM.")] = None
     exclude_evidence: Annotated[list[str] | None, Option(help="Leave out these evidence codes, such as IEA.")] = None
 
+    def __post_init__(self) -> None:
+        self._files = [ahead(path) for path in self.annotations or []]
+
     def open(self, ontology: Ontology, source: Source) -> Annotations | None:
         if not self.annotations:
             if self.aspect or self.prefix or self.exclude_evidence:
                 raise OptionError("--aspect, --prefix and --exclude-evidence filter annotations. Name those with -g.")
             return None
         annotations = read_annotations(
-            list(self.annotations),
+            list(self._files),
             ontology,
             prefix=self.prefix,
             aspect=self.aspect,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -16,6 +16,7 @@ from ontolike.model.annotations import Rows, go_aspect
 from ontolike.model.draft import note_rows
 from ontolike.model.ontology import Concept, Ontology, Origin, as_list
 from ontolike.model.report import Report
+from ontolike.readers.ahead import Ahead
 from ontolike.readers.annotations import Filters
 from ontolike.readers.documents import Document, only_document, utf8
 from ontolike.readers.tables import heading_key, read_table
@@ -48,26 +49,45 @@ _FREQUENCY_TERMS |= {"HP:0040284": 0.025, "HP:0040285": 0.0, "EXCLUDED": 0.0}
 _item = pl.col("item")
 
 
+class Parsed(NamedTuple):
+    rows: pl.DataFrame
+    aliases: pl.DataFrame  # item, alias
+    report: Report
+
+
 def read_rows(sources: Sequence[Any], ontology: Ontology, filters: Filters, key: str) -> Rows:
     report = Report()
-    tables, aliases, release = [], [pl.DataFrame(schema={"item": pl.String, "alias": pl.String})], ""
+    tables, aliases, release = [], [], ""
     for source in sources:
+        parsed = source.result() if isinstance(source, Ahead) else None
         if isinstance(source, str | os.PathLike):
             source = only_document(source)
             dated = re.search(rb"(?im)^[#!] ?(?:version|date[- ]generated|generated):\s*([\w./-]+)", source.head)
             release = release or (dated[1].decode() if dated else "")
-        if isinstance(source, Mapping):
-            rows = _from_mapping(source)
-        elif isinstance(source, Document) and _is_gaf(source):
-            rows, named = _gaf(source, report)
-            aliases.append(named)
-        else:
-            rows, named = _table(source, ontology, report)
-            aliases.append(named)
-        tables.append(_filtered(rows, filters, report))
+        parsed = parsed or _parsed(source, ontology)
+        for finding in parsed.report:
+            report.add(finding.what, finding.count, finding.examples, fault=finding.fault)
+        tables.append(_filtered(parsed.rows, filters, report))
+        aliases.append(parsed.aliases)
     files = tuple(Path(source).name for source in sources if isinstance(source, str | os.PathLike))
     rows = pl.concat(tables, how="diagonal_relaxed")
     return annotate(ontology, rows, pl.concat(aliases), Origin(files, release, key), report)
+
+
+def parse_released(document: Document) -> Parsed | None:
+    """A GAF or one of HPO's files, which can be parsed without the ontology; None for anything else."""
+    if _is_gaf(document):
+        return _gaf(document)
+    rows = _release_file(document)
+    return None if rows is None else _table(rows)
+
+
+def _parsed(source: Any, ontology: Ontology) -> Parsed:
+    if isinstance(source, Mapping):
+        return Parsed(_from_mapping(source), pl.DataFrame(schema={"item": pl.String, "alias": pl.String}), Report())
+    if isinstance(source, Document) and (released := parse_released(source)):
+        return released
+    return _table(read_table(source).pick(_REQUIRED, _OPTIONAL, is_data=lambda row: _names_concept(row[1], ontology)))
 
 
 def _from_mapping(mapping: Mapping[Any, Iterable[str]]) -> pl.DataFrame:
@@ -86,9 +106,9 @@ def _is_gaf(document: Document) -> bool:
     return bool(re.search(rb"(?i)!\s*gaf-version", document.head) or re.search(row, document.head))
 
 
-def _gaf(document: Document, report: Report) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _gaf(document: Document) -> Parsed:
     """A gene is its symbol, which several product ids may share, unless the symbol occurs in several species."""
-    rows = _fields(document, _GAF_COLUMNS, "!")
+    rows, report = _fields(document, _GAF_COLUMNS, "!"), Report()
     short = rows.filter(pl.any_horizontal(pl.col("id", "concept", "aspect").is_null()))
     if len(short) == len(rows):
         raise FileError(f"{document.name} has no GAF rows. Their 15 or 17 columns are separated by tabs.")
@@ -106,13 +126,11 @@ def _gaf(document: Document, report: Report) -> tuple[pl.DataFrame, pl.DataFrame
     report.add("rows with evidence ND (no data) dropped", rows.select(no_data.sum()).item(), fault=False)
     rows = rows.with_columns(pl.when(~no_data).then("concept").alias("concept"), negated=_negated())
     aliases = pl.concat(genes.select("item", alias=name) for name in ("id", "source", "symbol"))
-    return rows.drop(*product, "symbol", "qualifier", "taxon"), aliases.filter(_item != pl.col("alias"))
+    return Parsed(rows.drop(*product, "symbol", "qualifier", "taxon"), aliases.filter(_item != pl.col("alias")), report)
 
 
-def _table(source: Any, ontology: Ontology, report: Report) -> tuple[pl.DataFrame, pl.DataFrame]:
-    rows = _release_file(source) if isinstance(source, Document) else None
-    if rows is None:
-        rows = read_table(source).pick(_REQUIRED, _OPTIONAL, is_data=lambda row: _names_concept(row[1], ontology))
+def _table(rows: pl.DataFrame) -> Parsed:
+    report = Report()
     gene = pl.col("gene_number").str.strip_prefix("NCBIGene:")
     rows = rows.with_columns(
         item=pl.when(gene.is_not_null() & (_item == "-")).then("NCBIGene:" + gene).otherwise(_item)
@@ -123,7 +141,7 @@ def _table(source: Any, ontology: Ontology, report: Report) -> tuple[pl.DataFram
     aliases = pl.concat(genes.select("item", alias=alias) for alias in (gene, "NCBIGene:" + gene))
     rows = rows.join(_frequencies(rows, report), on="frequency", how="left", maintain_order="left")
     rows = rows.with_columns(frequency="share", negated=_negated())
-    return rows.drop("share", "qualifier", "gene_number"), aliases
+    return Parsed(rows.drop("share", "qualifier", "gene_number"), aliases, report)
 
 
 def _names_concept(cell: str | None, ontology: Ontology) -> bool:
@@ -146,17 +164,45 @@ def _release_file(document: Document) -> pl.DataFrame | None:
 
 def _fields(document: Document, columns: dict[str, int], comment: str) -> pl.DataFrame:
     """Some columns of a file whose fields are separated by tabs, with `file` and `line`."""
-    text = pl.col("text")
-    fields = text.str.split_exact("\t", max(columns.values()))
-    cell = pl.col(*columns).str.strip_chars(' "')
-    return (
-        pl.scan_lines(utf8(document), name="text", row_index_name="line", row_index_offset=1)
-        .filter(~text.str.contains(rf'^"?{comment}|^\s*$'))
-        .select("line", fields)
-        .select("line", *(text.struct[place].alias(name) for name, place in columns.items()))
-        .with_columns(pl.when(cell != "").then(cell), file=pl.lit(document.name))
-        .collect(engine="streaming")
-    )
+    schema = {str(place): pl.String for place in range(max(columns.values()) + 1)}
+    cells = [pl.col(str(place)).alias(name) for name, place in columns.items()]
+    parts, done = [], 0
+    for piece in _whole_lines(document):
+        part = pl.scan_csv(
+            piece,
+            separator="\t",
+            has_header=False,
+            schema=schema,
+            quote_char=None,
+            encoding="utf8-lossy",
+            truncate_ragged_lines=True,
+            missing_columns="insert",
+            row_index_name="line",
+            row_index_offset=done + 1,
+        ).select("line", *cells)
+        if b'\t"' in piece or b" \t" in piece or b"\t " in piece:  # as a spreadsheet or an editor leaves them
+            part = part.with_columns(pl.col(*columns).str.strip_chars(' "').replace("", None))
+        parts.append(part.collect())
+        done += len(parts[-1])
+    first = pl.col(min(columns, key=columns.__getitem__))
+    filled = pl.any_horizontal(pl.col(*columns).is_not_null())
+    rows = pl.concat(parts).filter(filled & ~first.str.contains(f'^"?{comment}').fill_null(False))
+    return rows.with_columns(file=pl.lit(document.name))
+
+
+def _whole_lines(document: Document) -> Iterator[bytes]:
+    """The content in pieces, so that a large file is never in memory at once."""
+    if b"\0" in document.head or b"\n" not in document.head:  # UTF-16, or the line ends of an old Mac
+        yield utf8(document)
+        return
+    rest = b""
+    for chunk in document.chunks():
+        end = chunk.rfind(b"\n") + 1
+        if end:
+            yield rest + memoryview(chunk)[:end]
+        rest = chunk[end:] if end else rest + chunk
+    if rest:
+        yield rest
 
 
 def _negated() -> pl.Expr:

@@ -59,15 +59,23 @@ def cached(inputs: Iterable[Path], options: object, build: Callable[[str, Consul
     """
     files = {str(path.absolute()): digest(path) for path in inputs}
     key = xxhash.xxh3_128_hexdigest(ascii((_code(), list(files.values()), options)).encode())
-    entry = folder() / f"{key}.entry"
+    size = sum(Path(path).stat().st_size for path, known in files.items() if known)
+    entry = folder() / f"{size}-{key}.entry"
     with suppress(OSError, ValueError, pickle.UnpicklingError):
-        return _read(entry)
+        return read_entry(entry)
     consulted: Consulted = {}
     value = build(key, consulted)
     if _unchanged(files):  # or a file that was rewritten during the build would be stored under its old digest
         with suppress(OSError):
-            _write(entry, value, consulted)
+            write_entry(entry, value, consulted)
     return value
+
+
+def may_hold(size: int) -> bool:
+    """Whether anything was built from files of this size: a hint that costs no reading."""
+    with suppress(OSError):
+        return any(folder().glob(f"{size}-*.entry"))
+    return False
 
 
 @contextmanager
@@ -107,7 +115,7 @@ class _Records(pickle.Unpickler):
         raise pickle.UnpicklingError(f"{module}.{name} does not belong in the cache")
 
 
-def _read(entry: Path) -> Any:
+def read_entry(entry: Path) -> Any:
     with entry.open("rb") as file:
         view = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     if xxhash.xxh3_128_digest(view[:-16]) != view[-16:]:
@@ -129,7 +137,7 @@ class _Writer(pickle.Pickler):
         return NotImplemented
 
 
-def _write(entry: Path, value: object, consulted: Consulted) -> None:
+def write_entry(entry: Path, value: object, consulted: Consulted) -> None:
     buffers: list[pickle.PickleBuffer] = []
     record = io.BytesIO()
     _Writer(record, 5, buffer_callback=buffers.append).dump(value)

@@ -12,7 +12,7 @@ import sys
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -30,6 +30,17 @@ _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\xfd7zXZ\0": lzma.open,
 }
 _DAMAGE = (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, RuntimeError)
+_WIDE = {
+    b"\xff\xfe\0\0": "utf-32",
+    b"\0\0\xfe\xff": "utf-32",
+    b"\xff\xfe": "utf-16",
+    b"\xfe\xff": "utf-16",
+    b"<\0": "utf-16-le",
+    b"\0<": "utf-16-be",
+}
+_XML_ROOT = re.compile(
+    r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+(<[\w.-]+(?::[\w.-]+)?\s[^>]*=[^>]*>)", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -63,18 +74,16 @@ class Document:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         with reading(self.name), self.packed() as packed:
-            start = packed.read(6)
-            packed.seek(0)
-            unpack = next((unpack for magic, unpack in _UNPACKERS.items() if start.startswith(magic)), None)
-            yield unpack(packed) if unpack else packed
+            yield _unpacked(packed)
 
     def chunks(self, size: int = 1 << 22) -> Iterator[bytes]:
         """The unpacked content, piece by piece, within the limits of size."""
         total = 0
-        with self.open() as stream:
+        with reading(self.name), self.packed() as packed:
+            stream = _unpacked(packed)
             while chunk := stream.read(size):
                 total += len(chunk)
-                self.refuse_past_limit(total)
+                self.refuse_past_limit(total, packed.tell())
                 yield chunk
 
     def read(self) -> bytes:
@@ -82,8 +91,9 @@ class Document:
         content.writelines(self.chunks())
         return content.getvalue()
 
-    def refuse_past_limit(self, unpacked: int) -> None:
-        if unpacked > min(MOST_BYTES, max(128 << 20, MOST_RATIO * self.size)):
+    def refuse_past_limit(self, unpacked: int, consumed: int = MOST_BYTES) -> None:
+        """Going by the bytes consumed so far, a bomb is refused at its start."""
+        if unpacked > min(MOST_BYTES, max(128 << 20, MOST_RATIO * min(consumed, self.size))):
             raise FileError(
                 f"{self.name} unpacks past the limit of {MOST_BYTES >> 30} GB or {MOST_RATIO} times its size. "
                 "If the file is sound, unpack or split it first."
@@ -95,13 +105,55 @@ class Document:
         with self.open() as stream:
             return stream.read(1 << 16)
 
+    @cached_property
+    def wide_encoding(self) -> str | None:
+        """UTF-16 or UTF-32, where the first bytes show it."""
+        return next((encoding for start, encoding in _WIDE.items() if self.head.startswith(start)), None)
+
+    @cached_property
+    def opening(self) -> str:
+        """The head as text, from the first thing that is neither space nor a line of comment."""
+        text = self.head.decode(self.wide_encoding or "utf-8-sig", errors="ignore")
+        return re.sub(r"\A(?:\s++|#[^\r\n]*+)*+", "", text, count=1)
+
+    @cached_property
+    def xml_root(self) -> str | None:
+        """The start tag of the root element, if this is XML."""
+        match = _XML_ROOT.match(self.opening)
+        return match[1] if match else None
+
     def refuse_if_void(self) -> None:
-        """Name the two usual results of a failed download."""
+        """Name the usual results of a failed download."""
         start = self.head.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
         if not start and len(self.head) < 1 << 16:
             raise FileError(f"{self.name} is empty. Download or save it again.")
         if re.match(rb"(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b", start, re.DOTALL):
             raise FileError(f"{self.name} is an HTML page, probably from a failed download. Fetch the raw file.")
+        if start.startswith(b"version https://git-lfs"):
+            raise FileError(f"{self.name} is a Git LFS pointer, not the file itself. Run git lfs pull.")
+
+
+class Pieces:
+    """Pieces of bytes as a file."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces = filter(None, pieces)
+        self._current = io.BytesIO()
+
+    def read(self, size: int) -> bytes:
+        if data := self._current.read(size):
+            return data
+        if not size:
+            return b""
+        self._current = io.BytesIO(next(self._pieces, b""))
+        return self._current.read(size)
+
+
+def _unpacked(packed: IO[bytes]) -> IO[bytes]:
+    start = packed.read(6)
+    packed.seek(0)
+    unpack = next((unpack for magic, unpack in _UNPACKERS.items() if start.startswith(magic)), None)
+    return unpack(packed) if unpack else packed
 
 
 @contextmanager
@@ -149,10 +201,12 @@ def _members(document: Document) -> list[Document]:
             archive = zipfile.ZipFile(io.BytesIO(document.read()))
             if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook is one document
                 return [document]
+            document.refuse_past_limit(sum(entry.file_size for entry in archive.filelist))
             contents = {entry.filename: partial(archive.open, entry) for entry in archive.filelist if entry.file_size}
         elif document.head[257:262] == b"ustar":
-            with tarfile.open(fileobj=io.BytesIO(document.read()), mode="r:") as tar:
+            with tarfile.open(fileobj=Pieces(document.chunks()), mode="r|", bufsize=1 << 16) as tar:  # type: ignore[call-overload]
                 for entry in tar:
+                    document.refuse_past_limit(entry.offset_data + entry.size)
                     if entry.isfile() and not entry.issparse() and (member := tar.extractfile(entry)):
                         contents[entry.name] = partial(io.BytesIO, member.read())
         else:
@@ -169,6 +223,8 @@ def _visible(relative: Path) -> bool:
 def utf8(document: Document) -> bytes:
     """The content of a file whose format prescribes UTF-8, with plain line ends and no byte-order mark."""
     data = document.read().removeprefix(b"\xef\xbb\xbf")
+    if document.wide_encoding:  # as Notepad and PowerShell save text
+        data = data.decode(document.wide_encoding, errors="replace").encode()
     if not data.isascii():
         try:
             data.decode()

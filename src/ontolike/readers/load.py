@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
@@ -27,8 +28,9 @@ def load(
     reason: bool | None = None,
     strict: bool = False,
 ) -> Ontology:
-    """Open a file, a folder or an archive, or several as one ontology. "example" is the bundled one.
+    """Open a file, a folder or an archive, or several as one ontology.
 
+    source: "example" is the bundled ontology. "obo:hp", "oewn" and a URL are downloaded once.
     relations: those that make up the hierarchy; by default is_a alone.
     language: of labels, synonyms and definitions, where a file has several.
     reason: whether to infer the hierarchy; by default for OWL only.
@@ -37,7 +39,7 @@ def load(
     sources = [source] if isinstance(source, str | os.PathLike) else list(source)
     if not sources:
         raise OptionError("Name at least one ontology file.")
-    paths = [os.fspath(EXAMPLE if each == "example" else each) for each in sources]
+    paths = [_path(each) for each in sources]
     chosen = tuple(dict.fromkeys(words(relations))) or ("is_a",)
 
     def build(key: str, consulted: cache.Consulted) -> Ontology:
@@ -50,6 +52,16 @@ def load(
     ontology = build("", {}) if files is None else cache.cached(files, options, build)
     announce(ontology.report, listing(ontology.origin.files), strict=strict)
     return ontology
+
+
+def _path(source: Location) -> str:
+    if not isinstance(source, str | os.PathLike):
+        raise OptionError(f"An ontology is named by a path, not by {source!r}.")
+    if isinstance(source, str) and re.match(r"(?i)https?://|obo:|oewn$", source) and not os.path.exists(source):  # noqa: PTH110
+        from ontolike.readers.downloads import downloaded
+
+        return str(downloaded(source))
+    return os.fspath(EXAMPLE if source == "example" else source)
 
 
 def words(option: str | Iterable[str] | None) -> list[str]:

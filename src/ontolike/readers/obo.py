@@ -7,16 +7,9 @@ import polars as pl
 from ontolike.model.draft import Draft, note_rows
 from ontolike.readers.documents import Document, utf8
 from ontolike.readers.formats import Reading
+from ontolike.readers.properties import BOOKKEEPING, OPAQUE, frame_names
 
 GO_NAMESPACES = ["biological_process", "molecular_function", "cellular_component"]
-
-# Properties that describe the entry, not the thing: who wrote it, when, and where to read more.
-BOOKKEEPING = (
-    r"^(?:dc|dce|dct|dcterms|terms|rdfs|owl|skos|foaf|oboInOwl|oio|IAO|OMO|pav|prov|schema|sssom):"
-    r"|^(?:seeAlso|comment|created_by|creation_date|editor_note|term_tracker_item|RO:0002161|RO:0002175)$"
-    r"|^https?://(?:purl\.org/(?:dc|pav)/|www\.w3\.org/|xmlns\.com/|www\.geneontology\.org/formats/"
-    r"|purl\.obolibrary\.org/obo/(?:IAO|OMO)_)"
-)
 
 _TOKEN = r"(?:[^\s\\!{]|\\.)+"
 _QUOTED = r'"((?:[^"\\]|\\.)*)"'
@@ -28,18 +21,38 @@ _OLD_SYNONYMS = {
 _TAGS = [
     *("id", "name", "def", "namespace", "is_obsolete", "alt_id", "synonym", *_OLD_SYNONYMS),
     *("is_a", "instance_of", "intersection_of", "equivalent_to", "relationship", "property_value"),
-    *("replaced_by", "consider", "use_term", "is_metadata_tag"),
+    *("replaced_by", "consider", "use_term", "union_of"),
 ]
 _value = pl.col("value")
 
 
 def read(documents: list[Document], reading: Reading) -> None:
+    files = reading.gathering(_Files)
     for document in documents:
         clauses = _clauses(document, reading.draft)
         header = list(clauses.filter(stanza=0).select("tag", "value").iter_rows())
         _header(header, document, reading)
         default = next((value for tag, value in header if tag == "default-namespace"), None)
-        _stanzas(clauses.filter(pl.col("stanza") > 0), default, reading.draft)
+        files.read.append((_with_ids(clauses.filter(pl.col("stanza") > 0), reading.draft), default))
+
+
+class _Files:
+    """One file may define the relations that another uses, so stanzas wait until all files are in."""
+
+    def __init__(self) -> None:
+        self.read: list[tuple[pl.DataFrame, str | None]] = []  # clauses and their default namespace
+
+    def finish(self, reading: Reading) -> None:
+        draft = reading.draft
+        typedefs = pl.concat(clauses.filter(type="[Type") for clauses, _ in self.read)
+        metadata = typedefs.filter(_is_true(), tag="is_metadata_tag")["id"].to_list()
+        facts = pl.concat([_stanzas(clauses, default, metadata, draft) for clauses, default in self.read])
+        _add_frames(facts, typedefs.filter(~pl.col("id").is_in(metadata)), draft)
+        if reading.reason:
+            from ontolike.readers.obo_logic import add_inferred
+
+            clauses = pl.concat(clauses for clauses, _ in self.read)
+            add_inferred(clauses.with_columns(first=_token(), second=_second_token()), draft)
 
 
 def _clauses(document: Document, draft: Draft) -> pl.DataFrame:
@@ -73,24 +86,24 @@ def _header(header: list[tuple[str, str]], document: Document, reading: Reading)
         first, second, *_ = [*value.split(), "", ""]
         if tag == "data-version":
             reading.draft.release = reading.draft.release or value
+        elif tag == "ontology":
+            reading.ontologies.update(f"http://purl.obolibrary.org/obo/{first}.{end}" for end in ("obo", "owl"))
         elif tag == "idspace" and second:
             reading.draft.prefixes[first] = second
         elif tag == "import" and first:
             reading.follow_import(document, first.replace("\\:", ":"))
 
 
-def _stanzas(clauses: pl.DataFrame, default_namespace: str | None, draft: Draft) -> None:
+def _with_ids(clauses: pl.DataFrame, draft: Draft) -> pl.DataFrame:
     ids = clauses.filter(tag="id").select("stanza", id=_token()).drop_nulls().unique("stanza", keep="first")
     clauses = clauses.join(ids, on="stanza", how="left", maintain_order="left")
     nameless = clauses.filter(pl.col("id").is_null()).unique("stanza", keep="first", maintain_order=True)
     note_rows(draft.report, "stanzas without an id skipped", nameless, "value")
-    clauses = clauses.drop_nulls("id")
+    return clauses.drop_nulls("id")
 
-    typedefs = clauses.filter(type="[Type")
-    named = typedefs.filter(pl.col("tag").is_in(["id", "name", "xref"]))
-    draft.add("properties", named.select("id", name=pl.when(tag="name").then(_phrase()).otherwise(_token())))
-    metadata = typedefs.filter(_is_true(), tag="is_metadata_tag")["id"].to_list()
 
+def _stanzas(clauses: pl.DataFrame, default_namespace: str | None, metadata: list[str], draft: Draft) -> pl.DataFrame:
+    """Add the terms and instances, and return their facts."""
     by_tag = clauses.filter(pl.col("type").is_in(["[Term", "[Inst"])).partition_by("tag", as_dict=True)
 
     def tagged(*tags: str) -> pl.DataFrame:
@@ -115,19 +128,22 @@ def _stanzas(clauses: pl.DataFrame, default_namespace: str | None, draft: Draft)
     successors = tagged("replaced_by", "consider", "use_term")
     draft.add("successors", successors.select("id", successor=_token(), certain=pl.col("tag") == "replaced_by"))
 
-    _links(tagged("is_a", "instance_of"), tagged("intersection_of", "relationship"), metadata, draft)
+    related = _links(tagged("is_a", "instance_of"), tagged("intersection_of", "relationship"), metadata, draft)
     same = tagged("equivalent_to").with_columns(parent=_token(), implied=True)
     draft.add("links", same)
     draft.add("links", same.with_columns(id="parent", parent="id"))
-    _property_values(tagged("property_value"), metadata, draft)
+    return pl.concat([related, _property_values(tagged("property_value"), metadata)], how="diagonal")
 
 
-def _links(parents: pl.DataFrame, related: pl.DataFrame, metadata: list[str], draft: Draft) -> None:
+def _links(parents: pl.DataFrame, related: pl.DataFrame, metadata: list[str], draft: Draft) -> pl.DataFrame:
+    """Add the links of the hierarchy, and return the others as facts."""
     parents = parents.with_columns(parent=_token())
     related = related.with_columns(
         property=_token(),
-        value=_unescaped(_value.str.extract(rf"^{_TOKEN}\s+({_TOKEN})")),
-        count=_value.str.extract(r'\{[^}]*\b(?:minC|c)ardinality\s*=\s*"?(\d+)').cast(pl.Float32, strict=False),
+        value=_second_token(),
+        allowed=_value.str.contains(r'\{[^}]*all_only\s*=\s*"?true')
+        | _value.str.contains(r"\{\s*maxCardinality[^,]*\}"),
+        count=_value.str.extract(r'\{[^}]*\b(?:minC|maxC|c)ardinality\s*=\s*"?(\d+)').cast(pl.Float32, strict=False),
         general=_value.str.contains("gci_relation", literal=True),
         implied=pl.col("tag") == "intersection_of",
     )
@@ -140,15 +156,44 @@ def _links(parents: pl.DataFrame, related: pl.DataFrame, metadata: list[str], dr
     draft.add("links", related.filter(genus).with_columns(parent="property"))
     related = related.filter(_value.is_not_null() & ~pl.col("general") & _describes_the_thing(metadata))
     draft.add("links", related.filter(property="is_a").with_columns(parent="value"))
-    facet = pl.when(count=0).then(pl.lit("not"))
-    draft.add("facts", related.filter(pl.col("property") != "is_a").with_columns(link=True, facet=facet))
+    facet = pl.when(count=0).then(pl.lit("not")).when("allowed").then(pl.lit("sem"))
+    related = related.filter(pl.col("property") != "is_a")
+    return related.select("id", "property", "value", "count", "implied", link=True, facet=facet)
 
 
-def _property_values(rows: pl.DataFrame, metadata: list[str], draft: Draft) -> None:
+def _property_values(rows: pl.DataFrame, metadata: list[str]) -> pl.DataFrame:
     rows = rows.with_columns(property=_token().str.strip_suffix(":")).filter(_describes_the_thing(metadata))
     literal = _value.str.extract(rf"^{_TOKEN}\s+{_QUOTED}")
-    value = _unescaped(pl.coalesce(literal, _value.str.extract(rf"^{_TOKEN}\s+({_TOKEN})")))
-    draft.add("facts", rows.with_columns(value=value, link=pl.when(literal.is_not_null()).then(False)))
+    value = pl.coalesce(_unescaped(literal), _second_token())
+    return rows.select("id", "property", value=value, link=pl.when(literal.is_not_null()).then(False))
+
+
+def _add_frames(facts: pl.DataFrame, typedefs: pl.DataFrame, draft: Draft) -> None:
+    def said(tag: str, name: str, what: pl.Expr) -> pl.DataFrame:
+        return typedefs.filter(tag=tag).select("id", what.alias(name)).drop_nulls()
+
+    ends = said("domain", "holder", _token()).join(said("range", "value", _token()), on="id", maintain_order="left")
+    ends = ends.select(id="holder", property="id", value="value", link=True, facet=pl.lit("sem"))
+    facts = pl.concat([facts, ends], how="diagonal")
+    # A relation such as part_of is shorthand for the id in its xref, by which OWL copies know it.
+    xrefs, labels, parents = (
+        said("xref", "name", _token()),
+        said("name", "name", _phrase()),
+        said("is_a", "parent", _token()),
+    )
+    shorthands = xrefs.filter(
+        pl.col("name").str.contains(r"^(?:BFO|RO|\w*REL):\d+$") & ~pl.col("id").str.contains(OPAQUE)
+    )
+    meant = {id: id for id in [*facts["property"].unique(), *typedefs["id"].unique()]} | dict(
+        shorthands.reverse().iter_rows()
+    )
+    label_of = dict(labels.iter_rows())
+    names = frame_names({full: label_of.get(full) or label_of.get(id, id) for id, full in sorted(meant.items())})
+    name_of = {id: names[full] for id, full in meant.items()}
+    draft.add_rows("properties", ["name", "id"], name_of.items())
+    for rows in (xrefs, labels, parents):
+        draft.add("properties", rows.with_columns(pl.exclude("name").replace(name_of)))
+    draft.add("facts", facts.with_columns(pl.col("property").replace(name_of)))
 
 
 def _describes_the_thing(metadata: list[str]) -> pl.Expr:
@@ -161,6 +206,10 @@ def _is_true() -> pl.Expr:
 
 def _token() -> pl.Expr:
     return _unescaped(_value.str.extract(f"^{_TOKEN}", 0))
+
+
+def _second_token() -> pl.Expr:
+    return _unescaped(_value.str.extract(rf"^{_TOKEN}\s+({_TOKEN})"))
 
 
 def _quoted() -> pl.Expr:

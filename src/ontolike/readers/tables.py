@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 TableSource: TypeAlias = "str | os.PathLike[str] | Document | pl.DataFrame | pd.DataFrame"
 
-_HEADER_WITHIN = 100  # rows
+HEADER_WITHIN = 100  # rows
 
 
 def heading_key(heading: str) -> str:
@@ -80,7 +80,7 @@ class Table:
         self, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
     ) -> tuple[int, dict[str, str]] | None:
         """The first row that has all required headings, and the column of `cells` for each wanted one."""
-        for number, row in enumerate(self.cells.head(_HEADER_WITHIN).iter_rows(named=True)):
+        for number, row in enumerate(self.cells.head(HEADER_WITHIN).iter_rows(named=True)):
             present = {heading_key(cell): column for column, cell in reversed(row.items()) if cell}
             columns: dict[str, str] = {}
             for name, others in {**required, **(optional or {})}.items():
@@ -94,7 +94,7 @@ class Table:
         """Titles and comments, which leave a cell empty, and one header may come before the data."""
         if self.headed:
             return 1
-        for number, row in enumerate(self.cells.head(_HEADER_WITHIN).iter_rows()):
+        for number, row in enumerate(self.cells.head(HEADER_WITHIN).iter_rows()):
             if all(row[:width]) and not row[0].startswith(COMMENT):
                 return number if is_data(row[:width]) else number + 1
         return 0

@@ -177,6 +177,7 @@ def _fields(document: Document, columns: dict[str, int], comment: str) -> pl.Dat
             encoding="utf8-lossy",
             truncate_ragged_lines=True,
             missing_columns="insert",
+            extra_columns="ignore",
             row_index_name="line",
             row_index_offset=done + 1,
         ).select("line", *cells)

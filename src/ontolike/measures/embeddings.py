@@ -193,7 +193,7 @@ class _Encoder:
             self.shards = {path: self.shards[path] for path in present if path in self.shards}
             for path in present:
                 with suppress(OSError, ValueError, pickle.UnpicklingError):
-                    self.shards[path] = self.shards.get(path) or entries._read(path)
+                    self.shards[path] = self.shards.get(path) or entries.read_entry(path)
             return list(self.shards.values())
 
     def _store(self, keys: Array, vectors: Array) -> None:
@@ -203,7 +203,9 @@ class _Encoder:
             merged = small if len(small) >= _MOST_SMALL_SHARDS else {}
             keys, vectors = map(np.concatenate, zip((keys, vectors), *merged.values(), strict=True))
             keys, first = np.unique(keys, return_index=True)
-            entries._write(entries.folder() / f"{self.prefix}{os.urandom(8).hex()}.entry", (keys, vectors[first]), {})
+            entries.write_entry(
+                entries.folder() / f"{self.prefix}{os.urandom(8).hex()}.entry", (keys, vectors[first]), {}
+            )
             for path in merged:
                 del self.shards[path]
                 path.unlink(missing_ok=True)

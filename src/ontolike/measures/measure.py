@@ -61,6 +61,8 @@ def measure(
     """
     if not isinstance(ontology, Ontology):
         raise OptionError("measure takes the result of load() first, and then the name of a measure.")
+    if not len(ontology):
+        raise OptionError(f"{', '.join(ontology.origin.files)} holds no concepts to compare.")
     record = name if isinstance(name, Record) else _record(name)
     if isinstance(ic, Mapping) and not information.is_table(ic):
         ic = _annotations(ic, ontology)

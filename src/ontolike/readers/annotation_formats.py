@@ -166,6 +166,7 @@ def _fields(document: Document, columns: dict[str, int], comment: str) -> pl.Dat
     """Some columns of a file whose fields are separated by tabs, with `file` and `line`."""
     schema = {str(place): pl.String for place in range(max(columns.values()) + 1)}
     cells = [pl.col(str(place)).alias(name) for name, place in columns.items()]
+    untidy = re.search(rb'\t[ "]', document.head)  # as a spreadsheet or an editor leaves a file
     parts, done = [], 0
     for piece in _whole_lines(document):
         part = pl.scan_csv(
@@ -181,7 +182,7 @@ def _fields(document: Document, columns: dict[str, int], comment: str) -> pl.Dat
             row_index_name="line",
             row_index_offset=done + 1,
         ).select("line", *cells)
-        if b'\t"' in piece or b" \t" in piece or b"\t " in piece:  # as a spreadsheet or an editor leaves them
+        if untidy:
             part = part.with_columns(pl.col(*columns).str.strip_chars(' "').replace("", None))
         parts.append(part.collect())
         done += len(parts[-1])

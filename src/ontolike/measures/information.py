@@ -72,10 +72,105 @@ def instances(ontology: Ontology) -> Array:
     return surprise(ontology.hierarchy.count_below(ontology.is_instance), total(ontology, ontology.is_instance))
 
 
+@model("Zhou, Wang and Gu 2008", in_nats=False)
+def zhou(ontology: Ontology) -> Array:
+    """(seco + ln(depth) / ln(greatest depth)) / 2"""
+    return (MODELS["seco"].compute(ontology) + _relative_depth(ontology)) / 2
+
+
+@model("Meng, Gu and Zhou 2012", in_nats=False)
+def meng(ontology: Ontology) -> Array:
+    """ln(depth) / ln(greatest depth) * (1 - ln(1 + sum of 1 / depth over descendants) / ln(all concepts))"""
+    ancestors, own = ontology.hierarchy.ancestors, 1 / ontology.hierarchy.depth
+    below = np.bincount(ancestors.items, np.repeat(own, ancestors.sizes), len(ontology)) - own
+    return _relative_depth(ontology) * (1 - np.log1p(below) / np.log(np.maximum(total(ontology), 2)))
+
+
+@model("Seddiqui and Aono 2010", in_nats=False)
+def seddiqui(ontology: Ontology) -> Array:
+    """(1 - s) seco + s ln(1 + its links) / ln(1 + all links), with s = ln(1 + all links) / ln(all links * all
+    concepts); raised to that of any ancestor"""
+    hierarchy = ontology.hierarchy
+    links = np.maximum(total(ontology, hierarchy.parents.sizes), 1)
+    share = np.minimum(np.log1p(links) / np.log(np.maximum(links * total(ontology), 2)), 1)
+    linked = np.log1p(hierarchy.parents.sizes + hierarchy.children.sizes) / np.log1p(links)
+    return _never_falling(ontology, (1 - share) * MODELS["seco"].compute(ontology) + share * linked)
+
+
+@model("Mazandu and Mulder 2012")
+def universal(ontology: Ontology) -> Array:
+    """-ln(p), where a root has p = 1, and any other the product over its parents of their p / their children"""
+    hierarchy, values = ontology.hierarchy, np.zeros(len(ontology))
+    branching = np.log(np.maximum(hierarchy.children.sizes, 1))
+    for level in _levels(ontology)[1:]:
+        above = hierarchy.parents.take(level)
+        values[level] = above.reduce(np.add, values[above.items] + branching[above.items], 0)
+    return values
+
+
+@model("Zhang and others 2006")
+def zhang(ontology: Ontology) -> Array:
+    """-ln(paths down to leaves / all paths from roots to leaves)"""
+    logged = _from_leaves(ontology, np.logaddexp, 0)
+    roots, every = ontology.hierarchy.roots, np.full(len(ontology.divisions), -np.inf)
+    np.logaddexp.at(every, ontology.division[roots], logged[roots])
+    return np.maximum(every[ontology.division] - logged, 0)
+
+
+@model("As in simona")
+def height(ontology: Ontology) -> Array:
+    """-ln((height + 1) / (depth + height)), where height is the most edges down to a leaf"""
+    below = heights(ontology)
+    return surprise(below + 1, ontology.hierarchy.depth + below)
+
+
+@model("As in simona", in_nats=False)
+def depth(ontology: Ontology) -> Array:
+    """(depth - 1) / (greatest depth - 1)"""
+    edges = ontology.hierarchy.depth - 1
+    return edges / np.maximum(greatest_in_division(ontology, edges), 1)
+
+
+def heights(ontology: Ontology) -> Array:
+    """For each concept, the most edges down to a leaf."""
+    return ontology.derived("heights", lambda: _from_leaves(ontology, np.maximum, 1))
+
+
+def greatest_in_division(ontology: Ontology, values: Array) -> Array:
+    greatest = np.zeros(len(ontology.divisions), values.dtype)
+    np.maximum.at(greatest, ontology.division, values)
+    return greatest[ontology.division]
+
+
+def _relative_depth(ontology: Ontology) -> Array:
+    nodes = ontology.hierarchy.depth
+    return np.log(nodes) / np.log(np.maximum(greatest_in_division(ontology, nodes), 2))
+
+
+def _levels(ontology: Ontology) -> list[Array]:
+    nodes = ontology.hierarchy.depth
+    return np.split(np.argsort(nodes, kind="stable"), np.cumsum(np.bincount(nodes))[1:-1])
+
+
+def _from_leaves(ontology: Ontology, gather: np.ufunc, step: float) -> Array:
+    """0 for a leaf; for any other concept, its children's values gathered, and a step more."""
+    values = np.zeros(len(ontology))
+    for level in reversed(_levels(ontology)):
+        below = ontology.hierarchy.children.take(level)
+        values[level] = below.reduce(gather, values[below.items] + step, 0)
+    return values
+
+
+def _never_falling(ontology: Ontology, values: Array) -> Array:
+    ancestors = ontology.hierarchy.ancestors
+    return ancestors.reduce(np.maximum, values[ancestors.items], 0)
+
+
 @dataclass(frozen=True)
 class Information:
     values: Array  # never falling from a concept to its descendants
     lacking: Array | None  # for each concept an ancestor, or itself, that an IC table omits; otherwise -1
+    unit: float  # in nats
 
 
 def is_table(source: object) -> bool:
@@ -102,11 +197,11 @@ def check(source: object, log_base: object) -> None:
 def information(ontology: Ontology, source: Any, log_base: float) -> Information:
     nat = math.log(log_base)
     if isinstance(source, Annotations):
-        return Information(surprise(source.rows.counts, source.rows.totals[ontology.division]) / nat, None)
+        return Information(surprise(source.rows.counts, source.rows.totals[ontology.division]) / nat, None, nat)
     if isinstance(source, str) and source in MODELS:
         chosen = MODELS[source]
         values = ontology.derived(chosen, lambda: chosen.compute(ontology))
-        return Information(values / nat if chosen.in_nats else values, None)
+        return Information(values / nat, None, nat) if chosen.in_nats else Information(values, None, 1.0)
     return _from_figures(ontology, source, nat)
 
 
@@ -122,9 +217,10 @@ def _from_figures(ontology: Ontology, source: Any, nat: float) -> Information:
     if figures.totals is not None:
         given = surprise(given, figures.totals[ontology.division]) / nat
     ancestors, absent = ontology.hierarchy.ancestors, np.isnan(given)
-    values = ancestors.reduce(np.maximum, np.where(absent, 0, given)[ancestors.items], 0)
+    values = _never_falling(ontology, np.where(absent, 0, given))
     if raised := int((values > given + 1e-9).sum()):
         _notes.warning("Concepts whose IC was below an ancestor's, and was raised to it: %d.", raised)
     if not absent.any():
-        return Information(values, None)
-    return Information(values, ancestors.reduce(np.maximum, np.where(absent[ancestors.items], ancestors.items, -1), -1))
+        return Information(values, None, nat)
+    lacking = ancestors.reduce(np.maximum, np.where(absent[ancestors.items], ancestors.items, -1), -1)
+    return Information(values, lacking, nat)

@@ -14,6 +14,7 @@ import numpy as np
 from ontolike.errors import OptionError, not_one_of
 from ontolike.kernels.arrays import Array, Ragged
 from ontolike.kernels.overlap import GREATEST_SUM, LEAST_SUM, SUM_OF_LESSER, SUM_OF_SUMS, Fold
+from ontolike.measures.information import greatest_in_division, heights
 from ontolike.measures.overlaps import Amount, Overlap
 from ontolike.measures.scorer import Setting
 from ontolike.model.facts import relation_key
@@ -93,6 +94,37 @@ def _common_ic(setting: Setting) -> Overlap:
     return over_ancestors(setting, SUM_OF_LESSER, per_ancestor(setting, setting.ic))
 
 
+@quantity(OVERLAPS, "ic_squares")
+def _common_squares(setting: Setting) -> Overlap:
+    """The sum of the squared IC of the common ancestors."""
+    return over_ancestors(setting, SUM_OF_LESSER, per_ancestor(setting, setting.ic**2))
+
+
+@quantity(OVERLAPS, "informative")
+def _informative_ancestors(setting: Setting) -> Overlap:
+    """The number of common ancestors whose IC is above 0."""
+    return over_ancestors(setting, SUM_OF_LESSER, per_ancestor(setting, (setting.ic > 1e-12).astype(float)))
+
+
+@quantity(OVERLAPS, "knowledge")
+def _common_knowledge(setting: Setting) -> Overlap:
+    """The sum of 1 / (1 + exp(-1 / IC)) over the common ancestors."""
+    weights = 1 / (1 + np.exp(-1 / np.maximum(setting.ic, 1e-12)))
+    return over_ancestors(setting, SUM_OF_LESSER, per_ancestor(setting, weights))
+
+
+@quantity(OVERLAPS, "items")
+def _common_items(setting: Setting) -> Overlap:
+    """The number of items annotated at or below both. Without annotations, each concept is an item."""
+    ontology, annotations = setting.ontology, setting.annotations
+    closed = Ragged(ontology.hierarchy.ancestors.starts, ontology.hierarchy.ancestors.items)
+    if annotations is not None:
+        closed = annotations.rows.present.through(closed)
+    table = closed.transposed(len(ontology))
+    name = ontology.names.show if annotations is None else annotations.rows.ids.__getitem__
+    return Overlap(SUM_OF_LESSER, table.with_values(np.ones(len(table.items), np.uint16)), len(closed), name)
+
+
 @quantity(OVERLAPS, "s_values")
 def _common_s_values(setting: Setting, *, weights: Mapping[str, float] | None = None) -> Overlap:
     """The sum of both concepts' S-values over common ancestors. An ancestor's S-value is the greatest product of edge
@@ -137,10 +169,30 @@ def _max_depth(setting: Setting) -> Amount:
     return Amount(greatest_in_division(setting.ontology, setting.ontology.hierarchy.depth))
 
 
-def greatest_in_division(ontology: Ontology, values: Array) -> Array:
-    greatest = np.zeros(len(ontology.divisions), values.dtype)
-    np.maximum.at(greatest, ontology.division, values)
-    return greatest[ontology.division]
+@quantity(AMOUNTS, "height")
+def _height(setting: Setting) -> Amount:
+    """The most edges from it down to a leaf."""
+    return Amount(heights(setting.ontology))
+
+
+@quantity(AMOUNTS, "max_ic")
+def _max_ic(setting: Setting) -> Amount:
+    """The greatest IC in the ontology, or in its GO namespace or part of speech."""
+    return Amount(greatest_in_division(setting.ontology, setting.ic))
+
+
+@quantity(AMOUNTS, "leaf_ic")
+def _leaf_ic(setting: Setting) -> Amount:
+    """The greatest IC at or below it."""
+    ancestors, greatest = setting.ontology.hierarchy.ancestors, np.zeros(len(setting.ontology))
+    np.maximum.at(greatest, ancestors.items, np.repeat(setting.ic, ancestors.sizes))
+    return Amount(greatest)
+
+
+@quantity(AMOUNTS, "nats")
+def _nats(setting: Setting) -> Amount:
+    """The nats in one unit of IC, which is 1 unless `log_base` is given."""
+    return Amount(np.full(len(setting.ontology), setting.information.unit))
 
 
 @quantity(AMOUNTS, "ancestors")
@@ -153,6 +205,32 @@ def _ancestors(setting: Setting) -> Amount:
 def _ic_sum(setting: Setting) -> Amount:
     """The sum of the IC of its ancestors, itself included."""
     return Amount.total(_common_ic(setting))
+
+
+@quantity(AMOUNTS, "ic_squares")
+def _ic_squares(setting: Setting) -> Amount:
+    """The sum of the squared IC of its ancestors, itself included."""
+    return Amount.total(_common_squares(setting))
+
+
+@quantity(AMOUNTS, "knowledge")
+def _knowledge(setting: Setting) -> Amount:
+    """The sum of 1 / (1 + exp(-1 / IC)) over its ancestors, itself included."""
+    return Amount.total(_common_knowledge(setting))
+
+
+@quantity(AMOUNTS, "items")
+def _items(setting: Setting) -> Amount:
+    """The number of items annotated at or below it."""
+    annotations = setting.annotations
+    return Amount(setting.ontology.hierarchy.count_below() if annotations is None else annotations.rows.counts)
+
+
+@quantity(AMOUNTS, "all_items")
+def _all_items(setting: Setting) -> Amount:
+    """The number of items with any annotation."""
+    annotations, count = setting.annotations, len(setting.ontology)
+    return Amount(np.full(count, count if annotations is None else np.count_nonzero(annotations.rows.present.sizes)))
 
 
 @quantity(AMOUNTS, "s_values")

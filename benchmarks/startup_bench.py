@@ -30,7 +30,12 @@ def first_answers(hpo: list, go: list, scratch: Path) -> Iterator[Row]:
     ):
         theirs = process([sys.executable, "-c", *script, *pair], repeats=5).seconds
         command = [ONTOLIKE, "compare", *files, *pair]
-        yield f"`compare` on {name} with annotations, files never seen", process(command, repeats=5).seconds, peer, theirs
+        yield (
+            f"`compare` on {name} with annotations, files never seen",
+            process(command, repeats=5).seconds,
+            peer,
+            theirs,
+        )
         yield "The same again", process(command, cache=scratch / "cache", repeats=7).seconds, peer, theirs
 
 

@@ -25,7 +25,9 @@ def build(draft: Draft, relations: Sequence[str] = ("is_a",), origin: Origin | N
     origin = origin or Origin(release=draft.release)
     identity = settle(draft, {relation_key(relation) for relation in relations})
     if identity.concepts.is_empty():
-        raise FileError(f"{listing(origin.files) or 'The ontology'} holds no current concepts.")
+        if not draft.may_be_empty:
+            raise FileError(f"{listing(origin.files) or 'The ontology'} holds no current concepts.")
+        draft.report.add("ontologies without any current concept", 1, origin.files)
     is_a = _is_a(draft, identity)
     parents = Ragged.from_pairs(len(identity.concepts), is_a.child, is_a.parent)
     if sum(map(len, graph.levels(parents))) < len(parents):

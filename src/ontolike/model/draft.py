@@ -59,6 +59,7 @@ class Draft:
     prefixes: dict[str, str] = field(default_factory=dict)
     bare_words: bool = False  # see Lexicon
     english: bool = True
+    may_be_empty: bool = False  # a file declares itself an ontology, if only of relations or imports
     _parts: dict[str, list[pl.DataFrame]] = field(default_factory=dict)
 
     def add(self, table: str, rows: pl.DataFrame) -> None:

@@ -104,6 +104,7 @@ def _with_literals(rows: pl.DataFrame, report: Report) -> tuple[pl.DataFrame, Li
 
     shown = rows.with_columns(shown=pl.format("{} {} {}", "id", "property", "value"))
     meant = _value.str.contains(r"^\(\s*[<>*0-9.]|^[<>≤≥]") | (pl.col("parsed").mean().over("property") >= 0.5)
+    meant &= ~pl.col("link").fill_null(False)  # such as the range xsd:decimal
     note_rows(
         report, "values that are no number or range kept as text", shown.filter(meant & ~pl.col("parsed")), "shown"
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ import numpy as np
 from ontolike.errors import FileError
 from ontolike.kernels.arrays import Array, Stored
 from ontolike.model.ontology import Ontology
+from ontolike.model.words import PARTS_OF_SPEECH
 from ontolike.readers import cache
 from ontolike.readers.load import regular_files
 
@@ -69,7 +71,17 @@ def _wordnet_counts(document: Document, ontology: Ontology) -> Figures:
 
     rows = re.findall(r"(?m)^(\d+)([nvar]) +(\d+(?:\.\d*)?(?:e[-+]?\d+)?)", utf8(document).decode())
     ids = [f"{offset:0>8}-{pos}" for offset, pos, _ in rows]
-    figures = _placed(document.name, ids, np.array([count for *_, count in rows], float), 0, ontology)
+    # Offsets change between releases, and between copies of one: Debian's WordNet 3.0 has its own for verbs.
+    known, present = ontology.names.ids.positions, {name[0] for name in ontology.divisions if name}
+    listed, found = Counter(id[-1] for id in ids), Counter(id[-1] for id in ids if id in known)
+    for pos in "nv":
+        if pos in present and found[pos] < 0.9 * listed[pos]:
+            raise FileError(
+                f"{document.name}: only {found[pos]:,} of its {listed[pos]:,} {PARTS_OF_SPEECH[pos]}s are in this "
+                "wordnet, so it belongs to another release. Use the WordNet that the counts were made from."
+            )
+    counted = [(id, float(row[2])) for id, row in zip(ids, rows, strict=True) if id[-1] in present]
+    figures = _placed(document.name, [id for id, _ in counted], np.array([n for _, n in counted]), 0, ontology)
     roots = ontology.hierarchy.roots
     totals = np.bincount(ontology.division[roots], figures.values[roots], len(ontology.divisions))
     return Figures(figures.values, totals, figures.unknown)

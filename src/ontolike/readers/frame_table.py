@@ -130,7 +130,7 @@ def _links(rows: pl.DataFrame, draft: Draft) -> pl.DataFrame:
     downward = asserted.filter(_role.is_in(["child", "instance"])).select(id="value", parent="id", **columns)
     downward = downward.join(upward, on=["id", "parent"], how="anti", maintain_order="left")
     # Where a table lists both directions, is_a decides: lists of subclasses go stale when concepts are renamed.
-    if len(downward) < len(asserted.filter(_role.is_in(["child", "instance"]))):
+    if 2 * len(downward) < len(asserted.filter(_role.is_in(["child", "instance"]))):
         note_rows(draft.report, "subclasses that no is_a row confirms skipped", downward, "id")
         downward = downward.clear()
     links = pl.concat([upward, downward])

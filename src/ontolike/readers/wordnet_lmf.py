@@ -101,7 +101,8 @@ def read(documents: list[Document], reading: Reading) -> None:
     _add_names(words, synsets, reading)
     # A sense without `n` has its position in the entry as its number.
     rank = pl.col("rank").str.to_integer(strict=False).fill_null(pl.int_range(1, pl.len() + 1).over("entry"))
-    ranked = words.filter(~pl.col("foreign"))
+    # Files list CAT before cat, but the plain word is the commoner one.
+    ranked = words.filter(~pl.col("foreign")).sort(pl.col("word").str.contains(r"\p{Lu}"), maintain_order=True)
     ranked = ranked.sort(rank, maintain_order=True) if ranked["rank"].count() else ranked
     draft.add("words", ranked.with_columns(id="concept"))
     draft.add(

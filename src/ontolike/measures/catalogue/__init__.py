@@ -20,7 +20,7 @@ def find(name: str) -> Record:
 
 def records() -> list[Record]:
     list(_imported())
-    return [record for name, record in RECORDS.items() if name == record.name]
+    return [record for name, record in sorted(RECORDS.items()) if name == record.name]
 
 
 def _imported() -> Iterator[object]:

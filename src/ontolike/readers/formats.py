@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -115,6 +117,19 @@ class Reading:
         self.gathering(Imports).follow(importer, target, self)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsers and the reasoner make millions of objects that all stay alive, so looking for garbage is wasted."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_ontology(
     paths: Sequence[str],
     relations: Sequence[str],

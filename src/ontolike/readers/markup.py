@@ -16,7 +16,7 @@ _REFERENCE = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&([^\s&;
 
 
 def plain_xml(document: Document) -> Iterator[bytes]:
-    """The root element on its original lines, in pieces that end after a tag."""
+    """The root element on its original lines, in pieces that do not end within markup."""
     checker = _Checker(document.name)
     held = b""
     started = False
@@ -28,6 +28,9 @@ def plain_xml(document: Document) -> Iterator[bytes]:
         if not started:
             held, started = b"\n" * held.count(b"\n", 0, checker.root) + held[checker.root :], True
         end = held.rfind(b">") + 1
+        for opening, closing in ((b"<![CDATA[", b"]]>"), (b"<!--", b"-->")):
+            if chunk and len(held) < 1 << 22 and (start := held.rfind(opening, 0, end)) > held.rfind(closing, 0, end):
+                end = start
         if end:
             yield checker.expanded(held[:end].replace(b"\r\n", b"\n"))
             held = held[end:]
@@ -40,7 +43,7 @@ def _as_utf8(document: Document) -> Iterator[bytes]:
         encoding = "utf-8-sig"
     try:
         "<".encode(encoding)  # refuses codecs that are not for text, such as zlib
-        texts = codecs.iterdecode(document.chunks(1 << 20), encoding)
+        texts = codecs.iterdecode(document.chunks(1 << 17), encoding)
         yield from filter(None, map(str.encode, chain([next(texts, "").lstrip("\ufeff \t\r\n")], texts)))
     except LookupError:
         raise FileError(f"{document.name} declares the unknown encoding {encoding}. Save it as UTF-8.") from None

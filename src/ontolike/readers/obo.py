@@ -28,6 +28,7 @@ _value = pl.col("value")
 
 def read(documents: list[Document], reading: Reading) -> None:
     files = reading.gathering(_Files)
+    reading.draft.may_be_empty = True
     for document in documents:
         clauses = _clauses(document, reading.draft)
         header = list(clauses.filter(stanza=0).select("tag", "value").iter_rows())
@@ -158,6 +159,7 @@ def _links(parents: pl.DataFrame, related: pl.DataFrame, metadata: list[str], dr
     draft.add("links", related.filter(property="is_a").with_columns(parent="value"))
     facet = pl.when(count=0).then(pl.lit("not")).when("allowed").then(pl.lit("sem"))
     related = related.filter(pl.col("property") != "is_a")
+    related = related.sort(pl.col("count").is_null(), maintain_order=True)  # a frame shows the first of equal values
     return related.select("id", "property", "value", "count", "implied", link=True, facet=facet)
 
 

@@ -26,7 +26,7 @@ def add_inferred(clauses: pl.DataFrame, draft: Draft) -> None:
     """`clauses` have the `first` and `second` word of each value."""
     retired = clauses.filter(tag="is_obsolete", first="true")["id"]
     live = clauses.filter(~pl.col("id").is_in(retired.implode()), ~pl.col("value").str.contains("gci_relation"))
-    classes, individuals = (live.filter(tag="id", type=type)["id"] for type in ("[Term", "[Inst"))
+    classes, individuals = (live.filter(tag="id", type=type)["id"].to_list() for type in ("[Term", "[Inst"))
     links = classify(list(_axioms(live.drop_nulls("first"))), [], classes, individuals, draft.report)
     draft.add_rows("links", ["id", "parent", "implied"], ((*link, True) for link in links))
 

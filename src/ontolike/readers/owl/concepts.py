@@ -156,5 +156,7 @@ def _inferred(entities: Entities, asserted: pl.DataFrame, live: pl.Series, draft
         (subject, property, value if tag is None else ("literal", value, tag))
         for subject, property, value, tag in asserted.filter(among(_subject, individuals)).iter_rows()
     ]
-    found = classify([*entities.axioms, *plain.iter_rows()], facts, classes, individuals, draft.report)
+    found = classify(
+        [*entities.axioms, *plain.iter_rows()], facts, classes.to_list(), individuals.to_list(), draft.report
+    )
     return pl.DataFrame(list(found), schema={"id": pl.String, "parent": pl.String}, orient="row")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
@@ -20,7 +21,10 @@ from ontolike.readers.owl.blank_nodes import STRUCTURE, resolve
 from ontolike.readers.owl.statements import PLAIN_TEXT, TRIPLE, Statements
 from ontolike.readers.owl.vocabulary import CLASS, OBO_IN_OWL, OWL, SKOS_XL, TYPE
 
-_BATCH = 100_000  # triples
+MOST_ELEMENTS = 5000  # inside one another; some tools write a list as two for each item
+
+_NO_TAGS = re.compile(rb"<[!?](?:--.*?(?:-->|\Z)|\[CDATA\[.*?(?:\]\]>|\Z))?", re.DOTALL)
+_BATCH = 20_000  # triples
 _ESCAPES = {
     **{f"\\{sign}": meant for sign, meant in zip('btnfr"\\', '\b\t\n\f\r"\\', strict=True)},
     **{f"\\u{code:04X}": chr(code) for code in [*range(32), 0x7F, 0xFFFE, 0xFFFF]},
@@ -36,13 +40,14 @@ def read(documents: list[Document], reading: Reading) -> None:
     statements = reading.gathering(Statements)
     for document in documents:
         prefixes: dict[str, str] = {}
-        triples = pl.concat([pl.DataFrame(schema=TRIPLE), *_batches(document, prefixes)])
+        triples = pl.concat([pl.DataFrame(schema=TRIPLE), *_tables(_batches(document, prefixes))])
         typed = (pl.col("predicate") == TYPE) & pl.col("object").is_in(_OWL_TYPES)
         statements.is_owl |= triples.select((typed | (pl.col("predicate") == OWL + "equivalentClass")).any()).item()
         statements.close(document, reading, prefixes, resolve(triples, statements, document, reading.draft.report))
 
 
-def _batches(document: Document, prefixes: dict[str, str]) -> Iterator[pl.DataFrame]:
+def _batches(document: Document, prefixes: dict[str, str]) -> Iterator[bytes]:
+    """The triples as N-Triples. The file's prefixes are added to `prefixes`."""
     syntax = _syntax(document)
     source = Pieces(_rdf_xml(document)) if syntax == RdfFormat.RDF_XML else _text(document, syntax)
     try:
@@ -51,7 +56,7 @@ def _batches(document: Document, prefixes: dict[str, str]) -> Iterator[pl.DataFr
         prefixes |= parser.prefixes  # RDF/XML forgets them at its end
         triples = map(attrgetter("triple"), chain(first, parser))
         while lines := pyoxigraph.serialize(islice(triples, _BATCH), format=RdfFormat.N_TRIPLES):
-            yield _table(lines)
+            yield lines
         prefixes |= parser.prefixes
     except SyntaxError as error:
         line = error.lineno or (_failing_line(document) if syntax == RdfFormat.RDF_XML else None)
@@ -94,7 +99,14 @@ def _refuse_remote_context(members: dict[str, Any], name: str) -> str:
 
 
 def _rdf_xml(document: Document) -> Iterator[bytes]:
-    return (_ODD_ID.sub(rb"rdf:about=\1#", piece) for piece in plain_xml(document))
+    depth = 0
+    for piece in plain_xml(document):
+        # Oxigraph's time for an element grows with its depth.
+        tags = _NO_TAGS.sub(b"", piece)
+        depth += tags.count(b"<") - 2 * tags.count(b"</") - tags.count(b"/>")
+        if depth > MOST_ELEMENTS:
+            raise FileError(f"{document.name} nests past the limit of {MOST_ELEMENTS:,} XML elements. Flatten it.")
+        yield _ODD_ID.sub(rb"rdf:about=\1#", piece)
 
 
 def _failing_line(document: Document) -> int:
@@ -115,6 +127,16 @@ def _failing_line(document: Document) -> int:
     except SyntaxError:
         return line
     return 0
+
+
+def _tables(batches: Iterator[bytes]) -> Iterator[pl.DataFrame]:
+    """Polars splits one batch while Oxigraph parses the next."""
+    with ThreadPoolExecutor(1) as splitter:
+        split: list[Future[pl.DataFrame]] = []
+        for lines in batches:
+            yield from (each.result() for each in split)
+            split = [splitter.submit(_table, lines)]
+        yield from (each.result() for each in split)
 
 
 def _table(lines: bytes) -> pl.DataFrame:

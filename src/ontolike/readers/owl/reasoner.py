@@ -4,7 +4,7 @@ Every step is sound for all of OWL 2. An expression outside EL becomes a class a
 is assumed: `min 2` implies `some`, and each member of a union implies the union.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ontolike.model.report import Report
@@ -35,8 +35,8 @@ _ANYTHING = (THING, RDFS + "Literal", RDFS + "Resource")
 def classify(
     axioms: Sequence[Axiom],
     assertions: Sequence[Axiom],
-    classes: Iterable[str],
-    individuals: Iterable[str],
+    classes: Sequence[str],
+    individuals: Sequence[str],
     report: Report,
 ) -> Iterator[tuple[str, str]]:
     """Links that hold between these classes and from these individuals. With the stated ones they imply all others."""
@@ -45,9 +45,9 @@ def classify(
     report.add("axioms outside OWL 2 EL passed over, wholly or in part", len(outside), examples, fault=False)
     if not any(map(_can_add_links, axioms)):
         return
-    reasoner = _Reasoner(axioms, assertions)
-    named = {number: name for name in classes if (number := reasoner.numbers.get(name)) is not None}
-    starts = {number: name for name in individuals if (number := reasoner.numbers.get(("oneOf", name))) is not None}
+    reasoner = _Reasoner(axioms, assertions, [*classes, *(("oneOf", name) for name in individuals)])
+    named = {reasoner.numbers[name]: name for name in classes}
+    starts = {reasoner.numbers["oneOf", name]: name for name in individuals}
     for number, name in (named | starts).items():
         for upper in reasoner.graph.nearest(number, named):
             yield name, named[upper]
@@ -75,19 +75,23 @@ def _is_outside_el(axiom: Axiom) -> bool:
 class _Reasoner:
     """An expression is `recognised` where it implies something, and `unfolded` where it is implied."""
 
-    def __init__(self, axioms: Sequence[Axiom], assertions: Sequence[Axiom]) -> None:
+    def __init__(self, axioms: Sequence[Axiom], assertions: Sequence[Axiom], asked: Sequence[Expression]) -> None:
         self.graph = Saturation()
         self.numbers: dict[Any, int] = {}
         self._roles = Roles(axioms)
         self._recognised: set[int] = set()
         self._unfolded: set[int] = set()
-        self._sought: set[Role] = set()
+        self._sought: list[tuple[Role, int, int]] = []
         self._anything = self._number(THING)
         self.numbers |= dict.fromkeys(_ANYTHING, self._anything)
+        for each in asked:
+            self._number(each)
 
         # All that is to be recognised comes first, since it decides which roles are worth following.
         inclusions = [(self._recognise(lower), upper) for lower, upper in _inclusions(axioms)]
-        self._roles.focus(self._sought)
+        self._roles.focus(role for role, _, _ in self._sought)
+        for sought in self._sought:
+            self._seek(*sought)
         self._domains = {domain: self._number(domain) for domain in self._roles.all_domains}
         for domain in self._domains:
             self._unfold(domain)
@@ -124,9 +128,18 @@ class _Reasoner:
             for part in parts:
                 self.graph.link(self._recognise(part if kind == "or" else ("oneOf", part)), number)
         elif kind == "some" or (kind == "min" and parts[2] == 1):
-            self._sought.add(parts[0])
-            self.graph.seek(parts[0], self._recognise(parts[1]), number)
+            self._sought.append((parts[0], self._recognise(parts[1]), number))
         return number
+
+    def _seek(self, role: Role, filler: int, existential: int) -> None:
+        self.graph.seek(role, filler, existential)
+        for transitive in self._roles.transitive_within(role):
+            # Passing "leads to the filler" back along each link is far cheaper than listing where every link leads.
+            leads = existential if transitive == role else self.graph.new()
+            self.graph.seek(transitive, leads, leads)
+            if leads != existential:
+                self.graph.seek(transitive, filler, leads)
+                self.graph.link(leads, existential)
 
     def _unfold(self, expression: Expression) -> int:
         number = self._number(expression)

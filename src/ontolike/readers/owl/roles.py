@@ -22,6 +22,7 @@ class Roles:
         self._chains: list[tuple[Role, Role, Role]] = []
         self._needed: set[Role] = set()
         self._ends: set[Role] = set()
+        self._transitive: list[Role] = []
         self.wider, self.domains = cache(self._wider), cache(self._all_domains)
         self.composed = cache(self._composed)
         for left, predicate, right in axioms:
@@ -53,7 +54,15 @@ class Roles:
             self._chains += useful
             self._needed.update(role for chain in useful for role in chain[:2])
             waiting = list(dict.fromkeys(waiting).keys() - useful)
+        transitive = [first for first, second, result in self._chains if first == second == result]
+        links = {role for chain in self._chains if len(set(chain)) > 1 for role in chain[:2]}
+        self._transitive = [role for role in transitive if links.isdisjoint(self.wider(role))]
+        self._chains = [chain for chain in self._chains if len(set(chain)) > 1 or chain[0] not in self._transitive]
         self._ends = {second for _, second, _ in self._chains}
+
+    def transitive_within(self, role: Role) -> list[Role]:
+        """The transitive sub-roles that no other chain builds on, and that `composed` therefore leaves out."""
+        return [each for each in self._transitive if role in self.wider(each)]
 
     def matters(self, role: Role) -> bool:
         return not self._needed.isdisjoint(self.wider(role))

@@ -78,6 +78,7 @@ class Statements:
         header = table.filter(pl.col("subject").is_in(ontologies.implode()))
         versions = [header.filter(predicate=OWL + name)["object"].to_list() for name in ("versionInfo", "versionIRI")]
         reading.draft.release = reading.draft.release or " ".join(next(filter(None, versions), [""])[0].split())[:100]
+        reading.draft.may_be_empty |= len(ontologies) > 0
         reading.ontologies.update(ontologies, versions[1])
         for target in table.filter(predicate=IMPORTS)["object"]:
             reading.follow_import(document, target)

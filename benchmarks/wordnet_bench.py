@@ -4,9 +4,11 @@ import gzip
 import os
 import random
 import shutil
+import statistics
 import sys
 import tarfile
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -49,19 +51,24 @@ def first_answers(folder: Path) -> Iterator[Row]:
         yield f"`{name}`, again", process(ours, cache=folder / "cache").seconds, "NLTK", theirs
 
 
-def nltk_pairs(method: str, senses: Callable[[Any, str], list[Any]], left: list[str], right: list[str]) -> float:
+def nltk_pairs(
+    method: str, senses: Callable[[Any, str], list[Any]], left: list[str], right: list[str], timed: int
+) -> float:
     """With a fresh reader. Its lookup of the version, which reads a file on every call, is cut out."""
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
     from nltk.data import find
 
     WordNetCorpusReader.get_version = lambda _: "3.0"
     WordNetCorpusReader.map_wn = lambda *_: None
-    wordnet = WordNetCorpusReader(find("corpora/wordnet"), None)
+    with warnings.catch_warnings(action="ignore"):  # that it has no other languages
+        wordnet = WordNetCorpusReader(find("corpora/wordnet"), None)
 
     def best(a: str, b: str) -> float:
         return max(getattr(x, method)(y) or 0 for x in senses(wordnet, a) for y in senses(wordnet, b))
 
-    return seconds(list, map(best, left, right))
+    if timed < len(left):  # or the time that it takes to read each synset once would be scaled up too
+        list(map(best, left[-timed:], right[-timed:]))
+    return seconds(list, map(best, left[:timed], right[:timed])) * len(left) / timed
 
 
 def our_pairs(name: str, left: list[str], right: list[str], pos: str | None) -> float:
@@ -78,19 +85,18 @@ def many_pairs() -> Iterator[Row]:
     nouns = [id for id in onto if id.endswith("n")]
     lines = (SHARED / "data/ratings/simlex999/SimLex-999.txt").read_text().splitlines()
     common = sorted({word for line in lines if line.split()[2] == "N" for word in line.split()[:2]})
-    every = sorted(
-        {word.replace(" ", "_") for word in onto.lexicon.words.take((onto.lexicon.pos == ord("n")).nonzero()[0])}
-    )
+    every = sorted({word.replace(" ", "_") for word in onto.lexicon.words.all})
     workloads = [
-        ("ids", nouns, None, lambda wordnet, id: [wordnet.synset_from_pos_and_offset("n", int(id[:8]))], PAIRS),
-        ("SimLex nouns", common, "n", lambda wordnet, word: wordnet.synsets(word, "n"), WORD_SAMPLE),
-        ("random nouns", every, "n", lambda wordnet, word: wordnet.synsets(word, "n"), PAIRS),
+        ("noun ids", nouns, None, lambda wordnet, id: [wordnet.synset_from_pos_and_offset("n", int(id[:8]))], PAIRS),
+        ("SimLex words", common, None, lambda wordnet, word: wordnet.synsets(word), WORD_SAMPLE),
+        ("SimLex words as nouns", common, "n", lambda wordnet, word: wordnet.synsets(word, "n"), WORD_SAMPLE),
+        ("random words", every, None, lambda wordnet, word: wordnet.synsets(word), PAIRS),
     ]
     for kind, choices, pos, senses, timed in workloads:
         left, right = chance.choices(choices, k=PAIRS), chance.choices(choices, k=PAIRS)
         for name, method in (("path", "path_similarity"), ("wu_palmer", "wup_similarity")):
-            ours = sorted(our_pairs(name, left, right, pos) for _ in range(3))[1]
-            theirs = nltk_pairs(method, senses, left[:timed], right[:timed]) * PAIRS / timed
+            ours = statistics.median(our_pairs(name, left, right, pos) for _ in range(3))
+            theirs = nltk_pairs(method, senses, left, right, timed)
             yield f"`{name}`, {kind}", ours, "NLTK", theirs
 
 

@@ -32,6 +32,7 @@ def contents(onto):
         CLEAN.replace("green,\nsofa,colour,grey", "(or green grey)"),
         CLEAN.replace("count", "count,unit").replace("40.5 kg,", "40.5,,kg"),
         CLEAN.replace("sofa,weight", "concept,property,value,count\nsofa,weight").replace("colour,grey", "Colour,grey"),
+        CLEAN.replace(",\n", ",NA\n"),
         CLEAN.replace("leg,is_a,thing", "thing,subclasses,leg"),
     ],
 )

@@ -99,6 +99,17 @@ def test_a_bare_word_scores_as_its_best_sense_but_is_no_one_concept(small):
         small["goose"]
 
 
+def test_a_long_list_of_words_is_looked_up_as_each_word_is(small):
+    words = ["goose", "Geese", "wings", "winged", "took_off", " bird ", "feathered-friends", "fleet"] * 2
+    expected = [list(small.resolve(small.word(word).senses).numbers) for word in words]
+    for listed in (words, list(map(small.word, words))):
+        rows = small.senses_of_words(listed)
+        assert [rows[i].tolist() for i in range(len(words))] == expected
+    assert small.senses_of_words([*words, "gooose"]) is None
+    path = ol.measure(small, "path")
+    assert path.pairs(words, words[::-1]).tolist() == list(map(path, words, words[::-1]))
+
+
 def test_a_wrong_word_sense_or_part_of_speech_is_named(small):
     with pytest.raises(ol.UnknownName, match="not known as a verb"):
         small.word("bird", "v")

@@ -1,6 +1,7 @@
 """Turn a draft into an ontology: settle ids, repair the hierarchy, and number everything."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -18,7 +19,7 @@ from ontolike.model.names import ALIAS, EXACT, ID, KINDS, LABEL, RELATED, Index,
 from ontolike.model.ontology import Ontology, Origin, is_a_alone, relation_edges
 from ontolike.model.report import Report
 from ontolike.model.texts import Texts
-from ontolike.model.words import PARTS_OF_SPEECH, Forms, Lexicon
+from ontolike.model.words import PARTS_OF_SPEECH, Forms, Lexicon, Meanings
 
 
 def build(draft: Draft, relations: Sequence[str] = ("is_a",), origin: Origin | None = None) -> Ontology:
@@ -134,7 +135,7 @@ def _lexicon(draft: Draft, identity: Identity) -> Lexicon:
     number = senses.select(pl.col("number").fill_null(pl.int_range(1, pl.len() + 1).over("entry")).cast(pl.Int32))
     forms = draft["forms"].select(folded(pl.col("form", "word")), code).drop_nulls()
     forms = forms.unique(maintain_order=True).sort("form", maintain_order=True)
-    return Lexicon(
+    lexicon = Lexicon(
         words=Texts.of(senses["word"]),
         pos=senses["pos"].to_numpy(),
         concept=senses["concept"].to_numpy(),
@@ -142,7 +143,10 @@ def _lexicon(draft: Draft, identity: Identity) -> Lexicon:
         forms=Forms(Texts.of(forms["form"]), Texts.of(forms["word"]), forms["pos"].to_numpy()),
         bare=draft.bare_words,
         english=draft.english,
+        has_ids=draft.bare_words
+        and bool(identity.concepts.select(folded(pl.col("id")).is_in(senses["word"].implode()).any()).item()),
     )
+    return replace(lexicon, meanings=Meanings.of(lexicon))
 
 
 def _divisions(concepts: pl.DataFrame, is_a: Edges) -> tuple[Array, tuple[str, ...]]:

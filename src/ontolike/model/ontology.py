@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, TypeVar, overload
 
 import numpy as np
 
 from ontolike.errors import OptionError, UnknownName, not_one_of
-from ontolike.kernels.arrays import Array, Stored
+from ontolike.kernels.arrays import Array, Ragged, Stored, offsets
 from ontolike.model.facts import Facts, relation_key
 from ontolike.model.frames import ConceptFrame, Frames
 from ontolike.model.hierarchy import Edges, Hierarchy
@@ -102,12 +103,25 @@ class Ontology(Stored):
 
     def numbers_of_ids(self, ids: Sequence[Any]) -> Array | None:
         """The numbers of a long list of exact ids, at the speed of a dictionary; None for any other list."""
-        if len(ids) < 16:
+        if len(ids) < 16 or not (isinstance(ids[0], str) and self.names.ids.find(ids[0])):
             return None
         try:
             return np.fromiter(map(self.names.ids.positions.__getitem__, ids), np.int32, len(ids))
         except (KeyError, TypeError):
             return None
+
+    def senses_of_words(self, words: Sequence[Any]) -> Ragged | None:
+        """The senses of a long list of Words, or of a wordnet's bare words, in bulk; None for any other list."""
+        kinds = set(map(type, words)) if len(words) >= 16 else set()
+        if kinds == {Word}:
+            senses = [word.senses for word in words]
+            numbers = self.numbers_of_ids(list(chain.from_iterable(senses)))
+            rows = None if numbers is None else Ragged(offsets(list(map(len, senses))), numbers)
+        else:
+            # A list that opens with an id or a sense name would only be looked up twice.
+            bare = kinds == {str} and not self.lexicon.has_ids and self.bare_senses(words[0])
+            rows = self.lexicon.senses_of_all(words) if bare else None
+        return rows if rows is not None and rows.sizes.all() else None
 
     def under(self, name: str | Concept) -> Concepts:
         """A concept and all its descendants."""
@@ -117,7 +131,13 @@ class Ontology(Stored):
         """A word, whose senses are those in the lexicon, or else the concepts that have it as a name."""
         if not isinstance(text, str):
             raise OptionError(f"A word is a string, not {text!r}.")
-        pos = None if pos is None else part_of_speech(pos)
+        return self._word(text, None if pos is None else part_of_speech(pos))
+
+    @cached_property
+    def _word(self) -> Callable[[str, str | None], Word]:
+        return lru_cache(maxsize=1 << 16)(self._new_word)
+
+    def _new_word(self, text: str, pos: str | None) -> Word:
         senses = self.lexicon.senses(text, pos)
         if not senses and pos and self.lexicon.senses(text):
             raise UnknownName(f"{text!r} is not known as {'an' if pos in 'ar' else 'a'} {PARTS_OF_SPEECH[pos]}.")
@@ -126,7 +146,7 @@ class Ontology(Stored):
             senses = next(filter(None, (self.names.index.find(each, every_kind=True)[0] for each in spellings)), [])
         if not senses:
             raise self.names.unknown(text)
-        return Word(text, pos, tuple(self.names.ids[sense] for sense in senses))
+        return Word(text, pos, tuple(map(self.names.ids.__getitem__, senses)))
 
     def bare_senses(self, name: str) -> list[int]:
         """The senses that a plain string stands for, which only a wordnet has."""

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ontolike.kernels.arrays import Array, Ragged, Stored, firsts, offsets
+from ontolike.kernels.joining import joined_rows
 from ontolike.model.facts import relation_key
 from ontolike.model.literals import Literals
 from ontolike.model.ontology import Ontology
@@ -109,13 +110,13 @@ class Slots(Stored):
         added = np.arange(len(self.properties), len(names))
         return replace(
             self._with_literals(texts, literals, same),
-            frames=_joined(self.frames, Ragged.of(frames)),
+            frames=joined_rows(self.frames, Ragged.of(frames)),
             property=np.append(self.property, np.array(of_slot, np.int32)),
-            values=_joined(self.values, Ragged(offsets(list(map(len, slots))), value.astype(np.int32), count)),
+            values=joined_rows(self.values, Ragged(offsets(list(map(len, slots))), value.astype(np.int32), count)),
             rarity=np.append(self.rarity, rarity),
             properties=tuple(names),
             relative=np.append(self.relative, np.zeros(len(added), bool)),
-            kin=_joined(self.kin, Ragged.singletons(added).with_values(np.ones(len(added)))),
+            kin=joined_rows(self.kin, Ragged.singletons(added).with_values(np.ones(len(added)))),
         )
 
     def _rarity(self, ontology: Ontology, part: QueryPart) -> float:
@@ -142,7 +143,7 @@ class Slots(Stored):
             self,
             shown=Texts.of(self.shown.all + shown),
             numbers=np.concatenate([self.numbers, np.column_stack([ends, dimension, same])]),
-            words=_joined(self.words, Ragged.from_pairs(len(words), words.owners(), words.items)),
+            words=joined_rows(self.words, Ragged.from_pairs(len(words), words.owners(), words.items)),
             stems=Texts.of(list(vocabulary.number)),
             dimensions=Texts.of(list(dimensions)),
         )
@@ -183,10 +184,3 @@ def _distinct(rows: Ragged, bits: Array) -> tuple[Array, Ragged]:
     """Each row's number among the distinct rows, and those. `bits` identify the items."""
     _, first, number = np.unique(rows.reduce(np.add, bits[rows.items], 0), return_index=True, return_inverse=True)
     return number.astype(np.int32), rows.take(first)
-
-
-def _joined(first: Ragged, second: Ragged) -> Ragged:
-    values = None if first.values is None or second.values is None else np.append(first.values, second.values)
-    return Ragged(
-        np.append(first.starts, first.starts[-1] + second.starts[1:]), np.append(first.items, second.items), values
-    )

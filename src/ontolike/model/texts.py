@@ -44,7 +44,12 @@ class Texts(Stored):
         return len(self.zeros) - 1
 
     def __getitem__(self, position: int) -> str:
-        return str(self.data[self.zeros[position] + 1 : self.zeros[position + 1]].data, "utf-8")
+        data, zeros = self._views
+        return str(data[zeros[position] + 1 : zeros[position + 1]], "utf-8")
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        return self.data.data, self.zeros.data
 
     @cached_property
     def all(self) -> list[str]:

@@ -13,6 +13,7 @@ from ontolike.readers.tables import numbers, read_table
 
 REQUIRED = {"concept": ["frame", "id", "subject", "term", "name"], "property": ["slot"], "value": ["filler"]}
 _OPTIONAL = {"facet": [], "count": ["number", "quantity"], "unit": ["units"]}
+_BLANKS = ["na", "n/a", "nan", "null", "none", "-"]  # what R, pandas and people put in an empty cell
 
 # The properties that are no part of a frame, by relation_key.
 _ROLES = {
@@ -61,6 +62,8 @@ def read(documents: list[Document], reading: Reading) -> None:
 
 def _rows(document: Document, draft: Draft) -> pl.DataFrame:
     rows = read_table(document).pick(REQUIRED, _OPTIONAL).rename({"concept": "id"})
+    optional = pl.col(list(_OPTIONAL))
+    rows = rows.with_columns(pl.when(~optional.str.to_lowercase().is_in(_BLANKS)).then(optional))
     said = pl.col("property").is_not_null() | _value.is_not_null()
     header_again = _value.str.to_lowercase().is_in(["value", "filler"]) & _id.str.to_lowercase().is_in(["concept"])
     # A lone cell is a footnote or a heading, since every concept has a row that says something about it.

@@ -179,8 +179,8 @@ def test_an_unknown_property_is_noted_and_alone_is_an_error(caplog):
     measure = ol.measure(SEATS, "frame")
     with caplog.at_level(logging.WARNING):
         assert measure(ol.Frame({"wieght": 4, "colour": "green"}), "pouf") == pytest.approx((1 / 4 + 1) / 2)
-    assert "Did you mean 'weight'" in caplog.text
-    with pytest.raises(ol.OptionError, match="Did you mean 'weight'"):
+    assert "Did you mean weight?" in caplog.text
+    with pytest.raises(ol.OptionError, match="Did you mean weight"):
         measure.search(ol.Frame({"wieght": 4}))
 
 

@@ -53,6 +53,7 @@ def test_free_text_finds_a_concept(text, first):
 
 def test_inherited_values_and_parents_are_in_the_document_unless_turned_off():
     assert ol.measure(ANIMALS, "tfidf")(ol.Frame({"covering": "fur"}), "mole") > 0
+    assert str(ol.Frame({**ANIMALS["mole"].frame, "eats": {ANIMALS["owl"]: 2}})) == "covering=fur; eats=Barn-Owl"
     assert ol.measure(ANIMALS, "tfidf", related=False)("mole", "bat") == 0
 
 

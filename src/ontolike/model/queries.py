@@ -38,7 +38,11 @@ class Frame:
         object.__setattr__(self, "properties", dict(self.properties))
 
     def __str__(self) -> str:
-        def shown(given: Any) -> str:
-            return ", ".join(map(str, given)) if isinstance(given, list) else str(given)
+        return "; ".join(f"{name}={_shown(given)}" for name, given in self.properties.items())
 
-        return "; ".join(f"{name}={shown(given)}" for name, given in self.properties.items())
+
+def _shown(given: Any) -> str:
+    if isinstance(given, list | tuple | set | frozenset | Mapping):
+        return ", ".join(sorted(map(_shown, given)) if isinstance(given, set | frozenset) else map(_shown, given))
+    # A Concept has a label or an id, and a Word its text.
+    return next((text for name in ("label", "id", "text") if (text := getattr(given, name, None))), str(given))

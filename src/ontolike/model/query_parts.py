@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from ontolike.errors import OptionError, not_one_of
-from ontolike.model.facts import relation_key, set_members
+from ontolike.errors import OptionError, listing
+from ontolike.model.facts import Facts, relation_key, set_members
 from ontolike.model.frames import Value
 from ontolike.model.literals import Literals
 from ontolike.model.ontology import Concept, Ontology, as_list
+from ontolike.model.quantities import is_doubtful
 from ontolike.model.queries import Frame
 from ontolike.model.words import Word
 
@@ -42,16 +43,25 @@ def query_parts(ontology: Ontology, query: Frame) -> list[QueryPart]:
     for name, given in query.properties.items():
         property = next(iter(facts.find_property(name) or []), -1)
         if property < 0:
-            unknown.append(not_one_of("property", name, map(facts.property_label, range(len(facts.properties)))))
+            unknown.append(_unknown(facts, name))
         usual = facts.properties[property] if property >= 0 else name
         for value, count in _counted(name, given):
             for part in _parts(ontology, usual, property, value, count):
                 parts.setdefault(part.identity, part)
     if unknown and len(unknown) == len(query.properties):
-        raise unknown[0]
-    for error in unknown:
-        _notes.warning("%s It matches nothing.", str(error).partition(" Choose from")[0])
+        raise OptionError(unknown[0])
+    for message in unknown:
+        _notes.warning("%s The query is ranked without a match for it.", message)
     return list(parts.values())
+
+
+def _unknown(facts: Facts, name: str) -> str:
+    from difflib import get_close_matches
+
+    labels = {relation_key(label): label for label in map(facts.property_label, range(len(facts.properties)))}
+    close = [labels[key] for key in get_close_matches(relation_key(name), labels, n=3, cutoff=0.6)]
+    advice = f"Did you mean {listing(close)}?" if close else f"The properties are: {listing(labels.values(), 30)}."
+    return f"No concept has the property {name!r}. {advice if labels else 'This ontology has no frames.'}"
 
 
 def _counted(name: str, given: Any) -> Iterator[tuple[Any, float]]:
@@ -99,10 +109,16 @@ def _parts(ontology: Ontology, name: str, property: int, value: str | Concept | 
         if known < 0 and np.isnan(literal.low[0]):
             concepts = ontology.names.find(value) or ontology.lexicon.senses(value)
         if not concepts:
+            if is_doubtful(value) and np.isfinite([literal.low[0], literal.high[0]]).any():
+                _notes.warning("The comma in %s is taken to group thousands. For a fraction, use a point.", value)
             return [
                 QueryPart(name, property, -1, value, literal, known, count, (relation_key(name), -1, literal.key[0]))
             ]
     # A word means those of its senses that this property takes somewhere, or else its commonest.
     meant = [concept for concept in concepts if part(concept) >= 0] or concepts[:1]
+    if len(concepts) > 1:
+        _notes.warning(
+            "%s %s is taken as %s.", name, getattr(value, "text", value), listing(map(ontology.names.show, meant))
+        )
     show, key = ontology.names.show, relation_key(name)
     return [QueryPart(name, property, each, show(each), None, part(each), count, (key, each, "")) for each in meant]

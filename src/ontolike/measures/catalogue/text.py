@@ -45,4 +45,6 @@ def name(setting: Setting) -> Scorer:
     shared = Overlap(
         SUM_OF_LESSER, triples.rows, len(triples.keys), triples.show, lambda text: triples.of_name(str(text))
     )
-    return Formula(ontology, dice, {"shared": shared}, {"triples": Amount.total(shared)}, takes=(Text,))
+    return Formula(
+        ontology, dice, {"shared": shared}, {"triples": Amount.total(shared)}, single_precision=True, takes=(Text,)
+    )

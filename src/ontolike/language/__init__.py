@@ -1,0 +1,1 @@
+"""Reading English: the lexicon, the analyser and meaning representations."""

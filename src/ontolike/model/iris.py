@@ -1,0 +1,29 @@
+"""The IRI that stands for an id in RDF."""
+
+import re
+from urllib.parse import quote
+
+from ontolike.model.names import ALIAS
+from ontolike.model.ontology import Ontology
+
+LOCAL = "urn:ontolike:"  # for ids that have no IRI, as in a table
+
+_ABSOLUTE = re.compile(r"(?:[a-z][a-z0-9+.-]*://|urn:|tag:)", re.IGNORECASE)
+
+
+def iri(ontology: Ontology, id: str) -> str:
+    """Of a concept, or of an id that is to become one."""
+    names = ontology.names
+    aliases = [alias for row in names.ids.find(id) for alias in names.others_for(row, ALIAS)]
+    prefix, colon, local = id.partition(":")
+    if _ABSOLUTE.match(id):
+        whole = id
+    elif colon and prefix in names.prefixes:
+        whole = names.prefixes[prefix] + local
+    elif absolute := [alias for alias in aliases if _ABSOLUTE.match(alias)]:
+        whole = absolute[0]
+    elif re.fullmatch(r"[A-Za-z]\w*:\w+", id):
+        whole = f"http://purl.obolibrary.org/obo/{prefix}_{local}"
+    else:
+        return LOCAL + quote(id, safe=":")
+    return re.sub(r'[\x00-\x20<>"{}|^`\\]', lambda match: quote(match[0]), whole)

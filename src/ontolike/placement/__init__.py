@@ -1,0 +1,1 @@
+"""New concepts: what is known of them, where they belong, and which old ones seem misplaced."""

@@ -1,0 +1,68 @@
+"""Lessons from the ontology itself: hide a concept with everything below it, and ask where it belongs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ontolike.kernels.arrays import Array, distinct
+from ontolike.language.lexicon import words
+from ontolike.model.names import EXACT
+from ontolike.model.ontology import Ontology
+from ontolike.model.words import SPELLINGS_OF_POS
+from ontolike.placement.terms import LONGEST_DEFINITION, LONGEST_LABEL, Case, Term
+
+_LARGEST_BRANCH = 30  # new concepts are seldom the top of a large one
+_SAME_EVERY = 12
+
+
+def term_of(ontology: Ontology, concept: int, *, defined: bool = True) -> Term:
+    label = ontology.names.labels[concept].strip() or ontology.names.ids[concept]
+    definition = ontology.definitions[concept][:LONGEST_DEFINITION] if defined else None
+    return Term(label[:LONGEST_LABEL], definition, SPELLINGS_OF_POS.get(ontology.divisions[ontology.division[concept]]))
+
+
+def hidden_case(ontology: Ontology, concept: int, term: Term) -> Case:
+    hierarchy = ontology.hierarchy
+    branch = [np.array([concept], np.int32)]
+    while len(branch[-1]):
+        branch.append(distinct(hierarchy.children.take(branch[-1]).items))
+    return Case(
+        term, tuple(hierarchy.parents[concept].tolist()), hidden=distinct(np.concatenate(branch)), subject=concept
+    )
+
+
+def hideable(ontology: Ontology) -> Array:
+    """The concepts that can stand in for new ones, shuffled."""
+    hierarchy = ontology.hierarchy
+    named = np.diff(ontology.names.labels.zeros) > 1
+    fit = named & (hierarchy.parents.sizes > 0) & (hierarchy.count_below() <= _LARGEST_BRANCH)
+    return np.random.default_rng(0).permutation(np.flatnonzero(fit))
+
+
+def cases(ontology: Ontology, *, defined: bool) -> Iterator[Case]:
+    """Mostly hidden concepts. Now and then a concept stays, and is asked for in other words."""
+    random = np.random.default_rng(0)
+    for turn, concept in enumerate(hideable(ontology).tolist(), 1):
+        term = term_of(ontology, concept, defined=defined)
+        if defined and not term.definition:
+            continue
+        yield hidden_case(ontology, concept, term)
+        if turn % _SAME_EVERY == 0:
+            yield _restated(ontology, concept, term, random)
+
+
+def _restated(ontology: Ontology, concept: int, term: Term, random: np.random.Generator) -> Case:
+    synonyms = [name for name in ontology.names.others_for(concept, EXACT) if 0 < len(name.strip()) <= LONGEST_LABEL]
+    renamed = bool(synonyms) and random.random() < 0.4
+    if renamed:
+        term = replace(term, label=synonyms[random.integers(len(synonyms))])
+    if term.definition:
+        # Under its own name a concept may be defined in quite other words, for which its parent's stand in.
+        parent = ontology.definitions[ontology.hierarchy.parents[concept][0]][:LONGEST_DEFINITION]
+        source = term.definition if renamed or random.random() < 0.6 else parent
+        said = [word for word in source.split() if random.random() < 0.8]
+        term = replace(term, definition=" ".join(said) or term.definition)
+    return Case(term, (concept,), True, unlisted=" ".join(words(term.label)) if renamed else "", subject=concept)

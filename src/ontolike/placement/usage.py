@@ -1,0 +1,179 @@
+"""Evidence from the sentences in which a term is used, set against how a corpus uses the ontology's own words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ontolike.kernels.arrays import Array, firsts, spans
+from ontolike.language.concordance import Concordance, concordance_of, pattern, spread
+from ontolike.language.lexicon import kept, words
+from ontolike.measures.embeddings import unit
+from ontolike.placement import hiding, patterns
+from ontolike.placement.bags import stems
+from ontolike.placement.clues import Clues, top
+from ontolike.placement.meaning import Meaning
+from ontolike.placement.profiles import Profiles, phrase_codes, surroundings
+from ontolike.placement.terms import Case, Term
+from ontolike.placement.wording import Wording
+from ontolike.readers.corpus import Corpus
+
+MOST_SENTENCES = 200  # of one sense
+
+_MOST_EMBEDDED = 24
+_ENOUGH_TEXT = 20_000  # sentences; the ontology's definitions eke out a smaller corpus
+_SAMPLE_SIZES = (2, 5, 10, 20, 50, MOST_SENTENCES, MOST_SENTENCES, MOST_SENTENCES)
+_MASK = "[MASK]"
+
+
+class Usage:
+    def __init__(self, wording: Wording, meaning: Meaning | None, corpus: Corpus | None) -> None:
+        self.ontology, self.lexicon, self.wording, self.meaning = wording.ontology, wording.lexicon, wording, meaning
+        if corpus is None or len(corpus) < _ENOUGH_TEXT:
+            corpus = Corpus.of(("", text) for text in (*(corpus or ()), *self.ontology.definitions.all))
+        self.corpus = corpus
+
+    @cached_property
+    def text(self) -> Concordance:
+        return concordance_of(self.corpus)
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return kept(self.ontology, ("profiles", self.corpus.digest), lambda: Profiles.of(self.lexicon, self.text))
+
+    def clues(self, cases: Sequence[Case]) -> Iterator[Clues]:
+        clues = map(self._clues, cases)
+        if self.meaning is None:
+            return clues
+        masked = [masked_sentences(case.term, _MOST_EMBEDDED) for case in cases]
+        vectors = self.meaning.vectors([text for texts in masked for text in texts], keep=len(cases) > 8)
+        contexts = np.split(vectors, np.cumsum([len(texts) for texts in masked])[:-1])
+        return self.meaning.in_context(cases, clues, np.array([each.mean(axis=0) for each in contexts]) - self._usual)
+
+    def vectors(self, term: Term) -> Array:
+        """Of what each of its sentences says around it."""
+        assert self.meaning is not None
+        return unit(self.meaning.vectors(masked_sentences(term, len(term.sentences)), keep=True) - self._usual)
+
+    def agreement(self, term: Term) -> float:
+        """How well its sentences suit its definition and frame."""
+        told = set(stems(words(f"{term.definition or ''} {term.frame or ''}"))) - set(stems(words(term.label)))
+        if self.meaning is None or not term.definition:
+            return float(np.mean([len(told.intersection(stems(words(each)))) for each in term.sentences]))
+        return float((self.vectors(term) @ self.meaning.vectors([term.definition], keep=False)[0]).mean())
+
+    def cases(self, *, defined: bool) -> Iterator[Case]:
+        """Concepts that the corpus mentions, those with unambiguous names first, to be placed from their sentences."""
+        random, profiles, lexicon = np.random.default_rng(0), self.profiles, self.lexicon
+        hideable = np.isin(lexicon.concept[profiles.entry], hiding.hideable(self.ontology))
+        named = (
+            profiles.uses.reduce(np.add, self.text.capital[profiles.uses.items].astype(int), 0) / profiles.uses.sizes
+        )
+        doubt = self._sizes + 1.5 * (named > 0.5) + 12 / profiles.count + 1.5 * random.random(len(hideable))
+        for turn, phrase in enumerate(each for each in np.argsort(doubt).tolist() if hideable[each]):
+            label, concept = lexicon.phrases[profiles.entry[phrase]], int(lexicon.concept[profiles.entry[phrase]])
+            rows = spread(self.text.sentences_at(profiles.uses[phrase]), _SAMPLE_SIZES[random.integers(8)])
+            term = replace(hiding.term_of(self.ontology, concept, defined=defined), label=label)
+            mention = pattern(label, term.pos)
+            sentences = [each for each in self.corpus.sentences.take(rows) if mention.search(each)]
+            if not sentences or len(label) < 3 or (defined and not term.definition):
+                continue
+            if random.random() < 0.5:  # a new word may be one that no model has met, whose spelling says nothing
+                coined = "".join(random.choice(list("aeiou" if i % 3 == 1 else "bdfgklmnprstvz")) for i in range(7))
+                term, sentences = replace(term, label=coined), [mention.sub(coined, each) for each in sentences]
+            term = replace(term, sentences=tuple(sentences))
+            if turn % 6 == 0 and term.label == label:
+                yield Case(term, (concept,), True, subject=concept)
+            elif turn % 6 == 1 and np.count_nonzero(lexicon.concept == concept) > 1:
+                yield Case(term, (concept,), True, unlisted=label, subject=concept)
+            else:
+                yield replace(hiding.hidden_case(self.ontology, concept, term), unlisted=label)
+
+    def _clues(self, case: Case) -> Clues:
+        term, profiles = case.term, self.profiles
+        text = Concordance.of(term.sentences)
+        start = text.find(term.label, term.pos)
+        own = np.isin(profiles.codes, phrase_codes([" ".join(words(term.label)), case.unlisted])[0])
+        around = surroundings(text, start, start + len(words(term.label)))
+        likeness = {
+            name: self._by_concept(table.cosines(contexts, len(own)) * ~own)
+            for name, table, (_, contexts) in zip(
+                ("usage", "topic"), (profiles.grammar, profiles.topic), around, strict=True
+            )
+        }
+        mention = pattern(term.label, term.pos)
+        uses = [use for sentence in term.sentences if (use := patterns.halves(sentence, mention))]
+        weights = self._weighed(patterns.tally(self.lexicon, uses, term.pos), len(uses), case)
+        for name, mark in (("peers", "peer"), ("company", "nearby")):
+            likeness[name] = np.zeros(len(self.ontology))
+            for (_, phrase), weight in (each for each in weights.items() if each[0][0] == mark):
+                for order, sense in enumerate(self.lexicon.senses(phrase, term.pos)[:4]):
+                    likeness[name][sense] = max(likeness[name][sense], weight * _sense_weight(order))
+        near = [word for left, right in uses for word in (*left[-8:], *right[:8]) if word.isalpha()]
+        likeness["context words"] = self.wording.texts.cosines(stems(near))
+        amounts = {
+            "sentences": np.log1p(len(uses)) / 4,
+            "capitals": float(text.capital[start].sum() / max(len(start), 1)),
+        }
+        return Clues(likeness, patterns.MARKS, patterns.strongest(self.lexicon, weights, term.pos), amounts)
+
+    def _weighed(self, tally: dict[tuple[str, str], int], uses: int, case: Case) -> dict[tuple[str, str], float]:
+        """From 0 to 1, by how often a phrase was met and by how much more often than chance."""
+        weights, own = {}, (" ".join(words(case.term.label)), case.unlisted)
+        for (mark, phrase), times in tally.items():
+            if phrase not in own:
+                expected = (
+                    uses * (self._counts.get(phrase, 0) + 3) / len(self.corpus) * (1 if mark == "nearby" else 0.05)
+                )
+                surprise = np.log1p(times / expected) * times / (times + (3 if mark == "nearby" else 1) + uses / 50)
+                weights[mark, phrase] = float(np.tanh(surprise / 5))
+        return weights
+
+    def _by_concept(self, of_phrases: Array) -> Array:
+        phrases = top(of_phrases, 2000)
+        entries = spans(self.profiles.entry[phrases], self._sizes[phrases])
+        values = np.zeros(len(self.ontology))
+        weights = np.repeat(of_phrases[phrases], self._sizes[phrases]) * self._sense_weights[entries]
+        np.maximum.at(values, self.lexicon.concept[entries], weights)
+        return values
+
+    @cached_property
+    def _sizes(self) -> Array:
+        """How many senses each phrase of the profiles has."""
+        return np.array([len(self.lexicon.phrases.find(phrase)) for phrase in self._counts], int)
+
+    @cached_property
+    def _counts(self) -> dict[str, int]:
+        return dict(zip(self.lexicon.phrases.take(self.profiles.entry), self.profiles.count.tolist(), strict=True))
+
+    @cached_property
+    def _sense_weights(self) -> Array:
+        group = np.cumsum(firsts(np.array(self.lexicon.phrases.all, object))) * 256 + self.lexicon.pos
+        order = np.argsort(group, kind="stable")
+        place = np.empty(len(order), int)
+        place[order] = np.arange(len(order)) - np.searchsorted(group[order], group[order])
+        return _sense_weight(place)
+
+    @cached_property
+    def _usual(self) -> Array:
+        """What the vectors of all sentences share, and so says nothing of any term."""
+        assert self.meaning is not None
+        rows = spread(np.arange(len(self.corpus)), 200)
+        sample = [_MASK, *(f"{_MASK} {sentence[:150]}" for sentence in self.corpus.sentences.take(rows))]
+        return self.meaning.vectors(sample, keep=True).mean(axis=0)
+
+
+def masked_sentences(term: Term, most: int) -> list[str]:
+    """The words around the term in some of its sentences, without the term itself."""
+    mention, masked = pattern(term.label, term.pos), []
+    for row in spread(np.arange(len(term.sentences)), most):
+        left, _, right = mention.sub(_MASK, term.sentences[row]).partition(_MASK)
+        masked.append(" ".join([*left.split()[-9:], _MASK, *right.split()[:9]]))
+    return masked
+
+
+def _sense_weight(order: Array | int) -> Array:
+    return np.asarray(1 / (1 + 0.15 * order))

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from ontolike.cli.output import Output
 from ontolike.errors import OptionError
 from ontolike.measures.combiners import COMBINERS
 from ontolike.measures.measure import Measure, measure
@@ -23,6 +24,9 @@ from ontolike.readers.load import load
 _notes = logging.getLogger("ontolike")
 
 Limit = Annotated[float | None, Option("--min-score", help="Keep scores this high; for a distance, this low.")]
+Excluded = Annotated[
+    list[str] | None, Option(metavar="CONCEPTS", help="Findings that were looked for and are absent, for likelihood.")
+]
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
@@ -69,7 +73,7 @@ class Source:
 class Items:
     annotations: Annotated[
         list[str] | None,
-        Option("-g", "--annotations", metavar="FILE", help="GAF, HPOA, or a table of item and concept."),
+        Option("-g", "--annotations", metavar="FILE", help="GAF, HPOA, phenopackets, or a table of item and concept."),
     ] = None
     aspect: Annotated[str | None, Option(help="For GO: P, F, C or all. For HPOA: the rows to read. [default: P]")] = (
         None
@@ -111,20 +115,28 @@ class Scoring:
     ] = None
     unknown: Annotated[str, Option(help="error, or nan to keep the row of an unknown name.")] = "error"
     threads: Annotated[int | None, Option("-j", "--threads", help="[default: all cores]")] = None
+    provenance: Annotated[
+        str | None, Option(metavar="FILE", help="Save the releases and settings behind the scores, as JSON.")
+    ] = None
 
-    def open(self, source: Source, items: Items) -> Measure:
+    def open(self, source: Source, items: Items, default: Callable[[Annotations], str | None] | None = None) -> Measure:
+        """`default` may choose a measure for the annotations, where the user has named none."""
         ontology = source.open()
-        return measure(
+        annotations = items.open(ontology, source)
+        made = measure(
             ontology,
-            self.measure or "lin",
+            self.measure or (default and annotations is not None and default(annotations)) or "lin",
             ic=self.ic,
-            annotations=items.open(ontology, source),
+            annotations=annotations,
             combine=self.combine,
             log_base=self.log_base,
             unknown=self.unknown,
             threads=self.threads,
             **self._options(),
         )
+        if self.provenance:
+            Output(self.provenance, "json").document(made.provenance)
+        return made
 
     def _options(self) -> dict[str, Any]:
         options: dict[str, Any] = {}

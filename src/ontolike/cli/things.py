@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ontolike.errors import AmbiguousName, FileError, OptionError, UnknownName
 from ontolike.measures.measure import Measure
+from ontolike.model.findings import Findings
+from ontolike.readers.annotations import read_phenopackets
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,6 +24,9 @@ _PAIR = {
 }
 _CONCEPT = ["concept_id", "term_id", "hpo_id", "go_id", "term", "terms", "concepts", "hpo_terms", "phenotypes"]
 _NAME = ["concept", *_CONCEPT, "item", "gene", "symbol", "word", "query", "label"]
+_PHENOPACKETS = re.compile(r"\.(json|jsonl|ndjson|yaml|yml|zip|tar|tgz)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_FLAGS = dict.fromkeys(["true", "yes", "y", "1", "x", "not", "excluded", "absent"], True)
+_FLAGS |= dict.fromkeys(["false", "no", "n", "0", "-", "na", "n/a", "none", "observed", "present", ""], False)
 _QUERY = ["query_id", "patient", "patient_id", "sample", "case", "case_id", "item", "name", "id"]
 
 
@@ -29,6 +35,24 @@ def thing(measure: Measure, text: str | None) -> Any:
     if not text or not re.search("[|;,]", text) or knows(measure, text):
         return text
     return [part.strip() for part in re.split("[|;]" if re.search("[|;]", text) else ",", text) if part.strip()]
+
+
+def argument(measure: Measure, text: str) -> Any:
+    """A thing; or, for the path of phenopackets, a mapping of their cases."""
+    if names_phenopackets(text) and not knows(measure, text):
+        return read_phenopackets(text, measure.ontology)
+    return thing(measure, text)
+
+
+def one_thing(measure: Measure, text: str) -> Any:
+    given = argument(measure, text)
+    if isinstance(given, dict) and len(given) != 1:
+        raise OptionError(f"{text} holds {len(given):,} cases. Give it with -g, and name one by its id.")
+    return measure.case(given)
+
+
+def names_phenopackets(text: str) -> bool:
+    return bool(_PHENOPACKETS.search(text)) or os.path.isdir(text)  # noqa: PTH112 (Path refuses a very long label)
 
 
 def knows(measure: Measure, name: Any) -> bool:
@@ -57,21 +81,45 @@ def read_names(measure: Measure, path: str) -> list[Any]:
 
 
 def read_queries(measure: Measure, path: str) -> dict[str, Any] | list[Any]:
-    """Rows of a query's name and its concepts, which may continue on later rows; or one column of queries."""
+    """Rows of a query's name and its concepts, which may continue on later rows; or one column of queries.
+
+    A column headed "excluded" holds the concepts that are, or a flag for its row. Phenopackets will do too.
+    """
+    if names_phenopackets(path):
+        return read_phenopackets(path, measure.ontology)
     table = _table(path)
     if table.cells.width == 1:
         return things(measure, _rows(measure, table, {"id": _NAME})["id"])
-    required = {"query": _QUERY, "concept": _CONCEPT}
+    required = {"query": _QUERY, "concept": [*_CONCEPT, "observed", "present"]}
+    optional = {"excluded": ["negated", "absent", "qualifier", "excluded_terms", "excluded_phenotypes"]}
+    if (found := table.header(required, optional)) and "excluded" in found[1]:
+        return _cases(measure, table.pick(required, optional))
     rows = _rows(measure, table, required).select("file", "line", "query", "concept")
     if not table.header(required):  # then every further cell is a concept too
         further = table.cells.drop(table.cells.columns[:2]).with_columns(line=table.line)
         rows = rows.join(further, on="line", maintain_order="left") if table.cells.width > 2 else rows
     queries: dict[str, Any] = {}
     for file, line, name, *cells in rows.iter_rows():
-        if name is None:
-            raise FileError(f"{file}:{line}: this row names no query. Fill in its first column.")
-        queries.setdefault(name, []).extend(thing(measure, cell) for cell in cells if cell)
+        queries.setdefault(_query(file, line, name), []).extend(thing(measure, cell) for cell in cells if cell)
     return queries
+
+
+def _cases(measure: Measure, rows: pl.DataFrame) -> dict[str, Any]:
+    cases: dict[str, tuple[list[Any], list[Any]]] = {}
+    for name, concept, excluded, file, line in rows.iter_rows():
+        present, absent = cases.setdefault(_query(file, line, name), ([], []))
+        flag = _FLAGS.get((excluded or "").lower())
+        if concept:
+            (absent if flag else present).append(thing(measure, concept))
+        if flag is None:
+            absent.append(thing(measure, excluded))
+    return {name: Findings(*lists) for name, lists in cases.items()}
+
+
+def _query(file: str, line: int, name: str | None) -> str:
+    if name is None:
+        raise FileError(f"{file}:{line}: this row names no query. Fill in its first column.")
+    return name
 
 
 def candidates(measure: Measure, path: str | None, under: str | None) -> Any:

@@ -17,6 +17,7 @@ class Groups:
     level: int  # WORDS or SETS
     members: Ragged  # positions in `of`; no group is empty
     of: Batch
+    details: Ragged | None = None  # the groups as a `detailed` scorer takes them
 
     @classmethod
     def of_concepts(cls, level: int, members: Ragged, place: Array) -> Groups:
@@ -32,7 +33,8 @@ class Groups:
         """Some of the groups, over only those members that they use."""
         members = self.members.take(rows)
         used = distinct(members.items)
-        return Groups(self.level, _renumbered(members, used, len(self.of)), take(self.of, used))
+        details = None if self.details is None else self.details.take(rows)
+        return Groups(self.level, _renumbered(members, used, len(self.of)), take(self.of, used), details)
 
 
 Batch: TypeAlias = "Array | Groups"
@@ -56,7 +58,7 @@ def lifted(batch: Batch, to: int) -> Groups:
 def flattened(batch: Batch) -> Ragged:
     """The concepts of each entry, with every sense of a word."""
     if isinstance(batch, Groups):
-        return batch.members.through(flattened(batch.of))
+        return batch.members.through(flattened(batch.of)) if batch.details is None else batch.details
     return Ragged.singletons(batch)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -21,11 +22,12 @@ from ontolike.measures.combiners import COMBINERS
 from ontolike.measures.explanation import Explanation, reasons, short
 from ontolike.measures.operands import Operands, Side
 from ontolike.measures.record import Record, formula_record
-from ontolike.measures.results import Matrix, allocate
+from ontolike.measures.results import Matrix, allocate, described
 from ontolike.measures.scorer import Scorer, Setting
 from ontolike.measures.streams import Cut, Job, Progress
 from ontolike.measures.tiles import Columns, Engine
 from ontolike.model.annotations import Annotations
+from ontolike.model.findings import Findings
 from ontolike.model.ontology import Concepts, Ontology
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 
 _CALLS_BEFORE_COMPILING = 500  # whoever has made this many is in a loop
 _REMEMBERED_COLUMNS = 4
+_notes = logging.getLogger("ontolike")
 
 
 def measure(
@@ -109,7 +112,7 @@ class Measure:
             raise OptionError(f"threads must be a whole number of at least 1, not {self.threads!r}.")
         self.scorer: Scorer = self.record.scorer(self.setting, self.options)
         self.engine = Engine(self.scorer, COMBINERS[self.combine], self.record.distance, self.threads or cores())
-        self.operands = Operands(self.setting, self.name, self.scorer.takes)
+        self.operands = Operands(self.setting, self.name, self.scorer.takes, self.scorer.detailed)
         self.operands.side([], self.unknown)
         self._numbers: dict[str, int] = {}  # names that are known to be one concept
         self._single: Callable[[int, int], float] = self._counted_single
@@ -190,7 +193,9 @@ class Measure:
 
         k: keep each row's closest. min_score: keep the scores at least this high; for a distance, at most.
         """
-        return self.job(rows, columns, unknown).long(Cut(k, min_score), labels, progress)
+        frames = self.job(rows, columns, unknown).long(Cut(k, min_score), labels, progress)
+        provenance = self._provenance_of(rows, columns)
+        return (described(frame, provenance) for frame in frames)
 
     def search(
         self,
@@ -198,16 +203,20 @@ class Measure:
         among: Any = None,
         k: int | None = 10,
         *,
+        excluded: Any = None,
         min_score: float | None = None,
         unknown: str | None = None,
     ) -> pl.DataFrame:
-        """The id, label and score of the k closest, by default among all concepts. Ties keep the order of `among`."""
+        """The id, label and score of the k closest. Ties keep the order of `among`.
+
+        among: by default all concepts or, for `likelihood`, all items.
+        excluded: findings that were looked for and are absent, which `likelihood` weighs.
+        """
         import polars as pl
 
-        side, columns, scores = self._closest(query, among, k, min_score, unknown)
-        return (side.table_of(columns) if (columns >= 0).all() else side.table.clear(1)).hstack(
-            [pl.Series("score", scores)]
-        )
+        side, columns, scores = self._closest(self.case(query, excluded), among, k, min_score, unknown)
+        found = side.table_of(columns) if (columns >= 0).all() else side.table.clear(1)
+        return described(found.hstack([pl.Series("score", scores)]), self._provenance_of(among))
 
     def nearest(
         self, query: Any, among: Any = None, k: int | None = 10, *, min_score: float | None = None
@@ -223,13 +232,30 @@ class Measure:
     def _closest(
         self, query: Any, among: Any, k: int | None, limit: float | None, unknown: str | None
     ) -> tuple[Side, Array, Array]:
-        job = self.job([query], self.ontology if among is None else among, unknown)
+        if among is None:
+            items = self.setting.annotations
+            among = items if self.scorer.detailed and items is not None else self.ontology
+        job = self.job([query], among, unknown)
         _, columns, scores = job.cells(slice(0, 1), Cut(max(1, len(job.side)) if k is None else k, limit))
         return job.side, columns, scores
 
-    def explain(self, a: Any, b: Any) -> Explanation:
+    def case(self, query: Any, excluded: Any = None) -> Any:
+        """A query, with any excluded findings. It may be the one case that was read from a phenopacket."""
+        if isinstance(query, Mapping):
+            if len(query) != 1:
+                raise OptionError(f"This is {len(query):,} queries. Choose one, or give them all to stream(k=10).")
+            name = next(iter(query))
+            query = Findings.of(query, name) if isinstance(query, Annotations) else query[name]
+        absent = () if excluded is None else Findings(excluded).present
+        if absent and not self.scorer.detailed:
+            _notes.warning("%s ignores excluded findings. The measure likelihood weighs them.", self.name)
+        elif absent:
+            return Findings(query, [*(query.excluded if isinstance(query, Findings) else ()), *absent])
+        return query
+
+    def explain(self, a: Any, b: Any, *, excluded: Any = None) -> Explanation:
         """The score of two things, and the reasons for it."""
-        first, second = self.side([a], "error"), self.side([b], "error")
+        first, second = self.side([self.case(a, excluded)], "error"), self.side([b], "error")
         score = float(self.engine.pairs(first.batch, second.batch)[0])
         shown = [f"{id} ({label})" if label and label != id else id for (id,), (label,) in (first.names, second.names)]
         why = Explanation(measure=self.name, a=shown[0], b=shown[1], score=score, formula=self.record.formula)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,9 +13,11 @@ import numpy as np
 
 from ontolike.errors import AmbiguousName, OptionError, UnknownName, not_one_of
 from ontolike.kernels.arrays import Array, Ragged
-from ontolike.measures.batches import SETS, WORDS, Batch, Groups, concepts_in
+from ontolike.measures import details
+from ontolike.measures.batches import SETS, WORDS, Batch, Groups, concepts_in, flattened
 from ontolike.measures.scorer import Setting
 from ontolike.model.annotations import Annotations
+from ontolike.model.findings import Findings
 from ontolike.model.ontology import Concept, Concepts, as_list
 from ontolike.model.queries import Frame, Text
 from ontolike.model.words import Word
@@ -65,6 +67,7 @@ class Operands:
     setting: Setting
     measure: str
     takes: tuple[type, ...]
+    detailed: bool = False
 
     def side(self, things: Any, unknown: str = "error") -> Side:
         """From a list of whatever `operand` takes, a mapping of named ones, or annotations."""
@@ -91,11 +94,14 @@ class Operands:
         if isinstance(things, Mapping) and not isinstance(things, Frame):
             keys = [str(key) for key in things]
             return self._general(list(things.values()), lenient, keys)
-        listed = [things] if isinstance(things, str | Concept | Word | Text | Frame) else as_list(things)
+        listed = [things] if isinstance(things, str | Concept | Word | Text | Frame | Findings) else as_list(things)
         if (numbers := ontology.numbers_of_ids(listed)) is not None:
             return self._concepts(numbers)
         if annotations is not None and (numbers := self._item_numbers(annotations, listed)) is not None:
             return self._items(annotations, numbers)
+        if annotations is None and (senses := ontology.senses_of_words(listed)) is not None:
+            words = Groups.of_concepts(WORDS, senses, ontology.hierarchy.place)
+            return Side(words, lambda at: ([self.name(listed[i], None)[0] for i in at], [""] * len(at)))
         return self._general(listed, lenient)
 
     def _concepts(self, numbers: Array) -> Side:
@@ -104,6 +110,8 @@ class Operands:
 
     def _items(self, annotations: Annotations, numbers: Array) -> Side:
         batch = Groups.of_concepts(SETS, annotations.members.take(numbers), self.setting.ontology.hierarchy.place)
+        if self.detailed:
+            batch = replace(batch, details=details.of_items(annotations, numbers))
         rows = annotations.rows
         return Side(batch, lambda at: (rows.ids.take(numbers[at]), rows.labels.take(numbers[at])))
 
@@ -138,7 +146,12 @@ class Operands:
             named = [self.name(things[i], None if i in absent else operands[i]) for i in at.tolist()]
             return [id for id, _ in named], [label for _, label in named]
 
-        return Side(self.batch(operands), naming, np.array(missing) if missing else None)
+        batch = self.batch(operands)
+        return Side(
+            details.attached(batch, operands) if self.detailed else batch,
+            naming,
+            np.array(missing) if missing else None,
+        )
 
     def operand(self, thing: Any, *, lenient: bool = False) -> Operand:
         """A name, a Concept, a Word, a query, or a collection of them. `lenient` skips the search for suggestions."""
@@ -167,7 +180,17 @@ class Operands:
                 members.update(dict.fromkeys(member if isinstance(member, list) else [member]))
         if not members:
             raise UnknownName("This set has no annotations. Leave it out, or keep it as NaN.")
+        if self.detailed and isinstance(thing, Findings) and thing.excluded:
+            excluded = flattened(self.batch([self.operand(thing.excluded, lenient=lenient)]))
+            return details.Detailed(members, details.of_excluded(excluded.items), whole=False)
         return list(members)
+
+    def _item(self, annotations: Annotations, name: str) -> Operand:
+        item = annotations.number(name)
+        members = annotations.concepts_of(item).tolist()
+        if self.detailed:
+            return details.Detailed(members, details.of_items(annotations, np.array([item])), whole=True)
+        return members
 
     def _ids(self, wanted: int) -> Mapping[str, int]:
         """The dictionary of ids, if it exists already or this many lookups repay building it."""
@@ -182,13 +205,13 @@ class Operands:
         if annotations is not None and annotations.find(name, exact=True):
             if ":" not in name and len(concepts := ontology.names.find(name)) == 1:
                 _notes.warning("%s is taken as the item, not the concept %s.", name, ontology.names.show(concepts[0]))
-            return annotations.concepts_of(annotations.number(name)).tolist()
+            return self._item(annotations, name)
         if senses := ontology.bare_senses(name):
             return tuple(senses)
         if ontology.names.find(name):
             return ontology.names.one(name)
         if annotations is not None and annotations.find(name):
-            return annotations.concepts_of(annotations.number(name)).tolist()
+            return self._item(annotations, name)
         if lenient:
             raise UnknownName(name)
         hint = (

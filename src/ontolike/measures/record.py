@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from inspect import cleandoc, signature
+from numbers import Real
 from typing import Any, TypeVar
 
 from ontolike.errors import OptionError, not_one_of
@@ -47,9 +48,11 @@ class Record:
         return "lower" if self.distance else "higher"
 
     def scorer(self, setting: Setting, options: dict[str, Any]) -> Scorer:
-        for name in options:
+        for name, value in options.items():
             if name not in self.options:
                 raise not_one_of(f"option of {self.name}", name, self.options)
+            if isinstance(self.options[name], float) and not (isinstance(value, Real) and math.isfinite(value)):
+                raise OptionError(f"{name} must be a number, not {value!r}.")
         return self.build(setting, **options)
 
 

@@ -64,6 +64,12 @@ class Matrix:
         return grid(self.rows, self.columns, self.values)
 
 
+def described(frame: pl.DataFrame, provenance: dict[str, Any]) -> pl.DataFrame:
+    """The same frame, with the attribute `provenance`. Frames that are derived from it do not have one."""
+    vars(frame)["provenance"] = provenance
+    return frame
+
+
 def grid(rows: list[str], columns: list[str], values: Array) -> pl.DataFrame:
     import polars as pl
 

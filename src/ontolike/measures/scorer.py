@@ -63,6 +63,9 @@ class Scorer(ABC):
 
     takes: tuple[type, ...] = ()  # the kinds of query, Text or Frame, that it can score like a concept
     whole_sets = False  # whether it compares sets itself, rather than through a combiner
+    # Whether whole sets come with their excluded members too, and with two columns of values: each member's frequency,
+    # which is 0 if it is excluded and NaN if unknown, and the number of cases behind that, or 0.
+    detailed = False
     tile_cells = 1 << 18  # how many cells a tiler is asked for at a time; this many stay in the processor's cache
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""GAF 2.x, phenotype.hpoa, genes_to_phenotype, tables of item and concept, and dicts."""
+"""GAF 2.x, phenotype.hpoa, genes_to_phenotype, phenopackets, tables of item and concept, and dicts."""
 
 from __future__ import annotations
 
@@ -14,22 +14,26 @@ from ontolike.errors import FileError, OptionError, listing
 from ontolike.model.annotating import annotate
 from ontolike.model.annotations import Rows, go_aspect
 from ontolike.model.draft import note_rows
+from ontolike.model.findings import Findings
 from ontolike.model.ontology import Concept, Ontology, Origin, as_list
 from ontolike.model.report import Report
+from ontolike.readers import phenopackets
 from ontolike.readers.ahead import Ahead
 from ontolike.readers.annotations import Filters
-from ontolike.readers.documents import Document, only_document, utf8
+from ontolike.readers.documents import Document, documents, only_document, utf8
 from ontolike.readers.tables import heading_key, read_table
 
 # Of headings that could both serve, the earlier wins: genes_to_phenotype has a disease_id beside its gene.
 _REQUIRED = {
     "item": (
         *("gene_symbol", "entrez_gene_symbol", "database_id", "databaseid", "item_id", "gene", "symbol", "gene_id"),
-        *("patient", "patient_id", "disease_id", "disease", "subject", "subject_id", "entity", "protein", "sample"),
+        *("patient", "patient_id", "case", "case_id", "disease_id", "disease", "subject", "subject_id", "entity"),
+        *("protein", "sample"),
     ),
     "concept": (
         *("hpo_id", "hpo_term_id", "go_id", "concept_id", "term_id", "term", "terms", "concepts", "hpo", "go"),
         *("go_term", "hpo_term", "hpo_terms", "phenotype", "phenotypes", "object", "object_id", "annotation"),
+        *("observed", "present"),
     ),
 }
 _OPTIONAL = {
@@ -46,6 +50,7 @@ _GAF_COLUMNS |= {"label": 9, "taxon": 12}
 # The middle of the range that HPO defines for each of its frequency terms.
 _FREQUENCY_TERMS = {"HP:0040280": 1.0, "HP:0040281": 0.895, "HP:0040282": 0.545, "HP:0040283": 0.17}
 _FREQUENCY_TERMS |= {"HP:0040284": 0.025, "HP:0040285": 0.0, "EXCLUDED": 0.0}
+_NO_ALIASES = pl.DataFrame(schema={"item": pl.String, "alias": pl.String})
 _item = pl.col("item")
 
 
@@ -58,10 +63,8 @@ class Parsed(NamedTuple):
 def read_rows(sources: Sequence[Any], ontology: Ontology, filters: Filters, key: str) -> Rows:
     report = Report()
     tables, aliases, release = [], [], ""
-    for source in sources:
-        parsed = source.result() if isinstance(source, Ahead) else None
-        if isinstance(source, str | os.PathLike):
-            source = only_document(source)
+    for source, parsed in _opened(sources):
+        if isinstance(source, Document):
             dated = re.search(rb"(?im)^[#!] ?(?:version|date[- ]generated|generated):\s*([\w./-]+)", source.head)
             release = release or (dated[1].decode() if dated else "")
         parsed = parsed or _parsed(source, ontology)
@@ -74,6 +77,31 @@ def read_rows(sources: Sequence[Any], ontology: Ontology, filters: Filters, key:
     return annotate(ontology, rows, pl.concat(aliases), Origin(files, release, key), report)
 
 
+def _opened(sources: Sequence[Any]) -> Iterator[tuple[Any, Parsed | None]]:
+    """Each source, parsed if that is done already. Phenopackets are parsed together, so that their ids cannot clash."""
+    packets: list[Any] = []
+    for source in sources:
+        if isinstance(source, str | os.PathLike):
+            found = documents(source)
+            if held := [each for each in found if phenopackets.holds_phenopackets(each)]:
+                packets += held
+            elif Path(source).expanduser().is_dir():
+                raise FileError(f"{source} is a folder without phenopackets. Name a file of annotations in it.")
+            else:
+                document = found[0] if len(found) == 1 else only_document(source)
+                document.refuse_if_void()
+                yield document, source.result() if isinstance(source, Ahead) else None
+        elif isinstance(source, Mapping) and phenopackets.is_phenopacket(source):
+            packets.append(source)
+        else:
+            yield source, None
+    if packets:
+        report = Report()
+        schema = dict.fromkeys(phenopackets.Row._fields, pl.String) | {"negated": pl.Boolean}
+        rows = pl.DataFrame(phenopackets.read_rows(packets, report), schema, orient="row")
+        yield None, Parsed(rows, _NO_ALIASES, report)
+
+
 def parse_released(document: Document) -> Parsed | None:
     """A GAF or one of HPO's files, which can be parsed without the ontology; None for anything else."""
     if _is_gaf(document):
@@ -84,21 +112,27 @@ def parse_released(document: Document) -> Parsed | None:
 
 def _parsed(source: Any, ontology: Ontology) -> Parsed:
     if isinstance(source, Mapping):
-        return Parsed(_from_mapping(source), pl.DataFrame(schema={"item": pl.String, "alias": pl.String}), Report())
+        return Parsed(_from_mapping(source), _NO_ALIASES, Report())
     if isinstance(source, Document) and (released := parse_released(source)):
         return released
-    return _table(read_table(source).pick(_REQUIRED, _OPTIONAL, is_data=lambda row: _names_concept(row[1], ontology)))
+    rows = read_table(source).pick(_REQUIRED, _OPTIONAL, is_data=lambda row: _names_concept(row[1], ontology))
+    # A column headed "excluded" holds either a flag for its row or the excluded concepts themselves.
+    cells = rows.filter(~_negated())["qualifier"].unique()
+    lists = pl.col("qualifier").is_in([cell for cell in cells if _names_concept(re.split("[|;]", cell)[0], ontology)])
+    excluded = rows.filter(lists).with_columns(concept="qualifier", qualifier=pl.lit("NOT"), frequency=None)
+    return _table(pl.concat([rows, excluded], how="vertical_relaxed"))
 
 
 def _from_mapping(mapping: Mapping[Any, Iterable[str]]) -> pl.DataFrame:
     rows = []
     for item, concepts in mapping.items():
         listed: Sequence[object] = [concepts] if isinstance(concepts, str | Concept) else as_list(concepts)
-        for concept in listed or [None]:
+        excluded = concepts.excluded if isinstance(concepts, Findings) else ()
+        for concept, negated in [*((each, False) for each in listed or [None]), *((each, True) for each in excluded)]:
             if not isinstance(concept, str | Concept | None):
                 raise OptionError(f"{item} is annotated to {concept!r}. Name each concept by a string.")
-            rows.append((str(item), concept.id if isinstance(concept, Concept) else concept))
-    return pl.DataFrame(rows, {"item": pl.String, "concept": pl.String}, orient="row")
+            rows.append((str(item), concept.id if isinstance(concept, Concept) else concept, negated))
+    return pl.DataFrame(rows, {"item": pl.String, "concept": pl.String, "negated": pl.Boolean}, orient="row")
 
 
 def _is_gaf(document: Document) -> bool:

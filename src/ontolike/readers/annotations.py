@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ontolike.errors import FileError, OptionError, listing
 from ontolike.model.annotations import GO_ASPECTS, Annotations, Rows
+from ontolike.model.findings import Findings
 from ontolike.model.ontology import Ontology
 from ontolike.readers import cache
 from ontolike.readers.load import EXAMPLE, Location, announce, regular_files, words
@@ -31,7 +32,7 @@ def read_annotations(
     exclude_evidence: str | Iterable[str] | None = None,
     strict: bool = False,
 ) -> Annotations:
-    """Read a GAF, phenotype.hpoa, genes_to_phenotype, a table of item and concept, a dict, or a list of files.
+    """Read a GAF, phenotype.hpoa, genes_to_phenotype, phenopackets, a table of item and concept, a dict, or several.
 
     prefix: keep the items whose id has it, such as "OMIM".
     aspect: for GO, the one that items are compared in: "P" (the default), "F", "C" or "all". For phenotype.hpoa,
@@ -65,3 +66,12 @@ def read_annotations(
         raise FileError(f"{name}: no annotation is left. Check the prefix, aspect and evidence filters.")
     annotations = Annotations(ontology, rows)
     return annotations.within(aspects[0]) if is_go and aspects else annotations
+
+
+def read_phenopackets(source: Any, ontology: Ontology, *, strict: bool = False) -> dict[str, Findings]:
+    """The cases in a phenopacket, a family, a cohort, or a folder or list of them, each under its id.
+
+    Terms that the ontology lacks are skipped with a note, as in annotations.
+    """
+    cases = read_annotations(source, ontology, strict=strict)
+    return {name: Findings.of(cases, name) for name in cases.rows.ids.all}

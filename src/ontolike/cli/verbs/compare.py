@@ -2,9 +2,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ontolike.cli.flags import Items, Scoring, Source, grouped
+from ontolike.cli.flags import Excluded, Items, Scoring, Source, grouped
 from ontolike.cli.output import Output, printable
-from ontolike.cli.things import knows, read_pairs, thing, things
+from ontolike.cli.things import knows, one_thing, read_pairs, thing, things
 from ontolike.errors import AmbiguousName, OptionError, UnknownName
 from ontolike.measures.explanation import Explanation
 from ontolike.measures.measure import Measure
@@ -16,18 +16,24 @@ def command(
     items: Items,
     scoring: Scoring,
     output: Output,
-    names: Annotated[list[str] | None, Argument(metavar="A B", help="Concepts, items, or sets such as X,Y,Z.")] = None,
+    names: Annotated[
+        list[str] | None, Argument(metavar="A B", help="Concepts, items, phenopackets, or sets such as X,Y,Z.")
+    ] = None,
     pairs: Annotated[str | None, Option(metavar="FILE", help="A table with a pair in each row.")] = None,
     explain: Annotated[bool, Option("--explain", help="Say why.")] = False,
+    excluded: Excluded = None,
 ) -> None:
     """Score two concepts, items or sets, or a file of pairs."""
     if len(names or []) != (0 if pairs else 2):
         raise OptionError("Give two things to compare, or --pairs FILE. Put a label with spaces in quotes.")
-    measure = scoring.open(source, items)
+    if pairs and excluded:
+        raise OptionError("--excluded goes with one pair. Give A and B in place of --pairs.")
+    measure = scoring.open(source, items, lambda _: "likelihood" if excluded else None)
     if pairs:
         _compare_file(measure, pairs, explain, output)
         return
-    a, b = (thing(measure, name) for name in names or [])
+    a, b = (one_thing(measure, name) for name in names or [])
+    a = measure.case(a, [thing(measure, name) for name in excluded or []])
     if explain:
         why = measure.explain(a, b)
         output.text(why.to_json() if output.is_json else printable(str(why)))

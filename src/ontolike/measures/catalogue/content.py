@@ -42,7 +42,7 @@ def jiang_conrath_distance(ic: Array, ic_a: Array, ic_b: Array) -> Array:
 @define("1 - ln(1 + ic_a + ic_b - 2 ic) / ln(1 + 2 max_ic_a)", "Garla, as given in simona")
 def garla(ic: Array, ic_a: Array, ic_b: Array, max_ic_a: Array) -> Array:
     """Jiang and Conrath's distance on a logarithmic scale."""
-    return 1 - np.log((1 + ic_a) + ic_b - 2 * ic) / np.log(1 + 2 * max_ic_a)
+    return 1 - np.log((1 + ic_a) + ic_b - 2 * ic) / np.log(1 + 1e-12 + 2 * max_ic_a)
 
 
 @define("ic / max_ic_a", "Resnik 1999; Pesquita and others 2008", aliases=("resnik_normalized",), single_precision=True)

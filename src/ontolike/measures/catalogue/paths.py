@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array
 from ontolike.measures.record import define
 
@@ -51,7 +52,9 @@ def li(edges: Array, depth: Array, *, alpha: float = 0.2, beta: float = 0.6) -> 
 @define("1 / (1 + edges k^ic)", "Zhu and Iglesias 2017, in Sematch", single_precision=True)
 def wpath(edges: Array, ic: Array, *, k: float = 0.8) -> Array:
     """The shortest path, which counts less the more information the two share."""
-    return 1 / (1 + edges * np.exp(ic * float(np.log(k))))
+    if not 0 < k <= 1:
+        raise OptionError(f"k must be above 0 and at most 1, not {k!r}.")
+    return 1 / (1 + edges * np.exp(ic * math.log(k)))
 
 
 @define("(depth - 1) / (depth_a + depth_b - depth - 1)", "Stojanovic and others 2001", single_precision=True)
@@ -89,5 +92,5 @@ def al_mubaid(edges: Array, depth: Array, max_depth_a: Array) -> Array:
 )
 def rss(edges: Array, depth: Array, max_depth_a: Array, height_a: Array, height_b: Array) -> Array:
     """Relative specificity: near each other, under a deep ancestor, and near the leaves."""
-    above = depth - 1
-    return (max_depth_a - 1) * above / ((max_depth_a - 1 + edges) * (above + np.minimum(height_a, height_b)))
+    above, below = depth - 1, np.minimum(height_a + 1e-30, height_b + 1e-30)  # never 0 / 0
+    return (max_depth_a - 1) * above / ((max_depth_a - 1 + edges) * (above + below))

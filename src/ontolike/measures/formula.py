@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from inspect import signature
 from typing import Any
 
@@ -80,6 +81,9 @@ class Formula(Scorer):
         first, *others = [fold_one(each.fold, each.table, compiled=compiled) for each in self.overlaps.values()]
         amounts = [amount.of_concepts.astype(float, copy=False).data for amount in self.amounts.values()]
         function, empty, (low, high, unrelated, same) = self.function, self.empty, self.bounds
+        with np.errstate(all="ignore"), suppress(ArithmeticError):
+            if isinstance(function(*[1.0] * len(self.places)), np.generic):  # then it calls NumPy, which warns of 0 / 0
+                function = np.errstate(all="ignore")(function)
         # Most formulas take one overlap, alone or before one amount of each side, and are called without a list.
         usual = not others and not any(each.decode for each in self.overlaps.values())
         amount = amounts[0] if usual and self.places == [0, 1, 2] else None

@@ -30,7 +30,12 @@ def annotate(ontology: Ontology, rows: pl.DataFrame, aliases: pl.DataFrame, orig
         (pl.col(name).fill_null(default) if name in rows.columns else default).alias(name)
         for name, default in DEFAULTS.items()
     )
+    if not rows["item"].unique().str.contains(r"^[[:ascii:]]*$").all():  # an accent can be typed in two ways
+        rows, aliases = (each.with_columns(pl.col("item").str.normalize("NFKC")) for each in (rows, aliases))
     items = rows.group_by("item").agg(pl.col("label").first(ignore_nulls=True)).sort("item").with_row_index("number")
+    if aliases.is_empty():  # gene symbols, which come with aliases, do differ by case alone
+        alike = items.filter(pl.col("item").str.to_lowercase().str.strip_chars_end(".").is_duplicated())
+        note_rows(report, "items kept apart whose names differ only in case or a full stop", alike, "item")
     rows = _with_concepts(ontology, rows.drop("label").drop_nulls("concept"), listing(origin.files), report)
     item = rows["item"].cast(pl.Enum(items["item"])).to_physical().cast(pl.Int32).to_numpy()
     order = np.argsort(item, kind="stable")

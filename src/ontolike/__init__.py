@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from ontolike.measures.measure import measure as measure
     from ontolike.measures.record import define as define
     from ontolike.model.annotations import Annotations as Annotations
+    from ontolike.model.findings import Findings as Findings
     from ontolike.model.ontology import Concept as Concept
     from ontolike.model.ontology import Ontology as Ontology
     from ontolike.model.queries import Frame as Frame
     from ontolike.model.queries import Text as Text
     from ontolike.model.words import Word as Word
     from ontolike.readers.annotations import read_annotations as read_annotations
+    from ontolike.readers.annotations import read_phenopackets as read_phenopackets
     from ontolike.readers.load import load as load
 
 # A module is imported when one of its names is first used, so that a small question pays only for what it needs.
@@ -30,7 +32,8 @@ _MODULES = {
     "measures.record": ["define"],
     "model.annotations": ["Annotations"],
     "model.queries": ["Frame", "Text"],
-    "readers.annotations": ["read_annotations"],
+    "readers.annotations": ["read_annotations", "read_phenopackets"],
+    "model.findings": ["Findings"],
     "model.ontology": ["Concept", "Ontology"],
     "model.words": ["Word"],
     "readers.load": ["load"],

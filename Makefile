@@ -8,6 +8,7 @@ demo: .venv/base
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/demo.sh
 
 test: .venv/dev
+	$(BIN)/python scripts/install_spacy_model.py
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -16,6 +17,7 @@ test: .venv/dev
 
 # ONLY names some of the modules in benchmarks/, as in `make bench ONLY=engine`.
 bench: .venv/dev .venv/peers
+	$(BIN)/python scripts/install_spacy_model.py
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(ONLY)
 

@@ -11,9 +11,13 @@ if TYPE_CHECKING:
     from ontolike.errors import FileError as FileError
     from ontolike.errors import OptionError as OptionError
     from ontolike.errors import UnknownName as UnknownName
+    from ontolike.export.additions import export_additions as export_additions
+    from ontolike.export.extension import extend as extend
+    from ontolike.language.analyser import analyze as analyze
     from ontolike.measures.measure import Measure as Measure
     from ontolike.measures.measure import measure as measure
     from ontolike.measures.record import define as define
+    from ontolike.model.additions import Addition as Addition
     from ontolike.model.annotations import Annotations as Annotations
     from ontolike.model.findings import Findings as Findings
     from ontolike.model.ontology import Concept as Concept
@@ -21,8 +25,13 @@ if TYPE_CHECKING:
     from ontolike.model.queries import Frame as Frame
     from ontolike.model.queries import Text as Text
     from ontolike.model.words import Word as Word
+    from ontolike.placement.audit import audit as audit
+    from ontolike.placement.placer import Placer as Placer
+    from ontolike.placement.placer import placer as placer
+    from ontolike.placement.proposals import Proposal as Proposal
     from ontolike.readers.annotations import read_annotations as read_annotations
     from ontolike.readers.annotations import read_phenopackets as read_phenopackets
+    from ontolike.readers.corpus import read_corpus as read_corpus
     from ontolike.readers.load import load as load
 
 # A module is imported when one of its names is first used, so that a small question pays only for what it needs.
@@ -37,6 +46,14 @@ _MODULES = {
     "model.ontology": ["Concept", "Ontology"],
     "model.words": ["Word"],
     "readers.load": ["load"],
+    "export.additions": ["export_additions"],
+    "export.extension": ["extend"],
+    "language.analyser": ["analyze"],
+    "model.additions": ["Addition"],
+    "placement.audit": ["audit"],
+    "placement.placer": ["Placer", "placer"],
+    "placement.proposals": ["Proposal"],
+    "readers.corpus": ["read_corpus"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = sorted(_HOMES)

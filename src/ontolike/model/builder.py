@@ -156,6 +156,12 @@ def _divisions(concepts: pl.DataFrame, is_a: Edges) -> tuple[Array, tuple[str, .
     division = named.cast(pl.Enum(divisions)).to_physical().cast(pl.Int32).to_numpy(writable=True)
     undeclared = is_a.where(concepts["undeclared"].to_numpy()[is_a.parent])
     division[undeclared.parent] = division[undeclared.child]
+    # A concept that names no division, as in an extension file, lies in its parent's.
+    while len(divisions) > 1 and not divisions[0]:
+        adopted = is_a.where((division[is_a.child] == 0) & (division[is_a.parent] != 0))
+        if not len(adopted.child):
+            break
+        division[adopted.child] = division[adopted.parent]
     if (division[is_a.child] != division[is_a.parent]).any():
         return np.zeros(len(concepts), np.int32), ("",)
     return division, tuple(divisions)

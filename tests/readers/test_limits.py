@@ -78,3 +78,10 @@ def test_a_compression_bomb_is_refused_at_its_start(write):
     bomb = gzip.compress(b"format-version: 1.2\n") + gzip.compress(b"\n" * (10 << 20)) * 2000
     with pytest.raises(ol.FileError, match="unpacks past the limit"):
         ol.load(write("x.obo.gz", bomb))
+
+
+def test_brackets_in_text_are_not_nesting(write):
+    label = "<< [{ <br>" * 6000
+    turtle = f'{TURTLE}:a a owl:Class ; <http://www.w3.org/2000/01/rdf-schema#label> """{label}""" .'
+    for text in (turtle, rdf_xml(label=f"<![CDATA[{label * 4}]]>")):
+        assert ol.load(write("x.owl", text)).names.labels[0].startswith(label)

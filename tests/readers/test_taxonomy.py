@@ -105,3 +105,9 @@ def test_a_frame_table_is_recognised_in_any_encoding(write):
 def test_a_table_beside_an_ontology_is_not_part_of_it(write):
     write("f/new-terms.csv", "label,parent\nx,A:1\n")
     assert list(ol.load(write("f/a.obo", "[Term]\nid: A:1\n").parent)) == ["A:1"]
+
+
+def test_totals_fences_and_missing_values_are_no_content(table):
+    ontology = table("```csv/label,parent,legs,home/bear,,4,NA/cub,bear,NA,-/Total,,4,/```")
+    assert list(ontology) == ["bear", "cub"]
+    assert [each.value for values in ontology["cub"].frame.values() for each in values] == [4, "NA"]

@@ -55,6 +55,8 @@ def sheets(document: Document) -> Iterator[tuple[str, pl.DataFrame]]:
 def delimited(data: bytes, name: str, *, whole: bool = True) -> pl.DataFrame:
     """The column `line`, then a column for each field. Unless `whole`, the data may end within a character or quote."""
     data = _as_utf8(data, name, "strict") if whole else _as_utf8(data, name, "ignore").replace(b'"', b"")
+    if data.startswith(b"```"):  # pasted from a chat or a README
+        data = re.sub(rb"(?m)^```.*", b"", data)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     separator = _separator(data[: 1 << 16].decode(errors="ignore"))
@@ -75,8 +77,8 @@ def delimited(data: bytes, name: str, *, whole: bool = True) -> pl.DataFrame:
 
 
 def _as_utf8(data: bytes, name: str, errors: str) -> bytes:
-    if data.isascii() and b"\0" not in data:
-        return data
+    if b"\0" not in data[:4096] and (data.isascii() or data.decode(errors="ignore").encode() == data):
+        return data.removeprefix(b"\xef\xbb\xbf").replace(b"\0", b"")
     import chardet
 
     # Only lines outside ASCII tell encodings apart, and the first of them may come late.
@@ -86,7 +88,7 @@ def _as_utf8(data: bytes, name: str, errors: str) -> bytes:
     telling = len(sample.translate(None, bytes(range(128)))) > 3
     encoding = chardet.detect(sample, include_encodings=_USUAL + _REGIONAL * telling)["encoding"]
     try:
-        return data.decode(encoding or "ascii", errors).replace("\ufeff", "").encode()
+        return data.decode(encoding or "ascii", errors).replace("\ufeff", "").replace("\0", "").encode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FileError(f"{name}:{line} is not text in the encoding of the rest. Save the file as UTF-8.") from None

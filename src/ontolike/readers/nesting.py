@@ -16,20 +16,11 @@ def too_deep(where: str) -> FileError:
     return FileError(f"{where} nests past the limit of {MOST_NESTING} levels. Give the inner parts names of their own.")
 
 
-def refuse_deep_brackets(data: bytes, opening: bytes, closing: bytes, name: str, *, width: int = 1) -> None:
-    """Brackets within double quotes do not count. A bracket is `width` signs long."""
-    unquoted = re.sub(rb'"(?:[^"\\\n]++|\\.)*+"?', b"", data)
-    others = bytes(set(range(256)) - set(opening + closing))
-    steps = unquoted.translate(
-        bytes.maketrans(opening + closing, b"\x01" * len(opening) + b"\xff" * len(closing)), others
-    )
-    depth = np.cumsum(np.frombuffer(steps, np.int8), dtype=np.int32)
-    if (depth - np.minimum.accumulate(depth).clip(max=0)).max(initial=0) > MOST_NESTING * width:
-        raise too_deep(name)
-
-
 def parse_json(data: bytes, name: str, each_object: Callable[[dict[str, Any]], Any] | None = None) -> Any:
-    refuse_deep_brackets(data, b"[{", b"]}", name)
+    unquoted = re.sub(rb'"(?:[^"\\\n]++|\\.)*+"?', b"", data)
+    steps = unquoted.translate(bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"), bytes(set(range(256)) - set(b"[{]}")))
+    if np.cumsum(np.frombuffer(steps, np.int8), dtype=np.int32).max(initial=0) > MOST_NESTING:
+        raise too_deep(name)
     try:
         return json.loads(data, object_hook=each_object, parse_int=float)
     except json.JSONDecodeError as error:

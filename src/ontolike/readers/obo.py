@@ -155,7 +155,9 @@ def _links(parents: pl.DataFrame, related: pl.DataFrame, metadata: list[str], dr
     # A gci_relation qualifier makes the link hold only in some context, such as one species.
     draft.add("links", parents.drop_nulls("parent").filter(~_value.str.contains("gci_relation", literal=True)))
     draft.add("links", related.filter(genus).with_columns(parent="property"))
-    related = related.filter(_value.is_not_null() & ~pl.col("general") & _describes_the_thing(metadata))
+    # IAO holds relations, such as "is about", besides its annotations.
+    is_about = pl.col("property").str.starts_with("IAO:") & ~pl.col("property").is_in(metadata)
+    related = related.filter(_value.is_not_null() & ~pl.col("general") & (_describes_the_thing(metadata) | is_about))
     draft.add("links", related.filter(property="is_a").with_columns(parent="value"))
     facet = pl.when(count=0).then(pl.lit("not")).when("allowed").then(pl.lit("sem"))
     related = related.filter(pl.col("property") != "is_a")

@@ -10,7 +10,8 @@ from ontolike.model.facts import relation_key
 BOOKKEEPING = (
     r"^(?:dc|dce|dct|dcterms|terms|rdfs|owl|skos|foaf|oboInOwl|oio|IAO|OMO|pav|prov|schema|sssom):"
     r"|^(?:seeAlso|comment|created_by|creation_date|editor_note|term_tracker_item|RO:0002161|RO:0002175)$"
-    r"|^https?://(?:purl\.org/(?:dc|pav|vocab)/|www\.w3\.org/(?:1999|200[0-48])/|www\.geneontology\.org/formats/"
+    r"|^https?://(?:purl\.org/(?:dc|pav|vocab)/|www\.geneontology\.org/formats/"
+    r"|www\.w3\.org/(?:1999/02|2000/01|2002/07|2003/06|2004/02|2008/05)/"
     r"|xmlns\.com/foaf/0\.1/(?:depiction|page|homepage|name)$|creativecommons\.org/|protege\.stanford\.edu/"
     r"|schema\.org/(?:name|description|source|contributor|isPartOf|supersededBy|sameAs|url|image)$"
     r"|www\.w3\.org/ns/prov#(?:was|generated)|purl\.obolibrary\.org/obo/(?:IAO|OMO)_)"

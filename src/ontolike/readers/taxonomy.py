@@ -14,6 +14,7 @@ from ontolike.readers.tables import read_table
 from ontolike.readers.taxonomy_layout import Layout
 
 _NO_PARENT = r"(?i)^(?:[-\u2013\u2014]|0|-1|none|null|nan|n/?a|#n/a|\(none\)|owl:thing|.*owl#thing)$"
+_NO_VALUE = r"(?i)^(?:[-\u2013\u2014?]|null|nan|n/a|#n/a|#[a-z/0]+[!?])$"
 _id, _label, _parent = pl.col("id"), pl.col("label"), pl.col("parent")
 
 
@@ -32,6 +33,7 @@ def read(documents: list[Document], reading: Reading) -> None:
             others = [*layout.parents, *layout.levels, *layout.synonyms, *layout.properties]
             columns = {role: layout.single.get(role) for role in ("id", "label", "definition", "obsolete")}
             rows = table.below(layout.header, {**columns, **{column: column for column in others}})
+            rows = _without_total(rows.with_columns(pl.exclude("file", "line").str.normalize("NFC")), layout, draft)
             if layout.levels:
                 rows = _by_levels(rows, layout.levels, draft)
             else:
@@ -41,6 +43,14 @@ def read(documents: list[Document], reading: Reading) -> None:
             concepts.append(rows.select("id", "label"))
     if links:
         _add_links(pl.concat(links).drop_nulls("parent"), pl.concat(concepts), draft)
+
+
+def _without_total(rows: pl.DataFrame, layout: Layout, draft: Draft) -> pl.DataFrame:
+    """A last row that only says Total, beside its sums, is no concept."""
+    naming = pl.concat_str("id", "label", *layout.parents, *layout.levels, ignore_nulls=True)
+    is_total = naming.str.contains(r"(?i)^(?:grand )?(?:total|sum):?$") & (pl.col("line") == pl.col("line").max())
+    note_rows(draft.report, "rows of totals skipped", rows.filter(is_total), "line", fault=False)
+    return rows.filter(~is_total)
 
 
 def _identified(rows: pl.DataFrame, layout: Layout, draft: Draft) -> pl.DataFrame:
@@ -68,7 +78,10 @@ def _describe(rows: pl.DataFrame, layout: Layout, draft: Draft) -> None:
         measured = re.fullmatch(r"(.+?)\s*[(\[]([^\s()\[\]]{1,8})[)\]]", heading)
         is_number = pl.col("value").str.contains(r"^[-+]?[.,]?\d[\d.,]*$")
         facts = _spread(rows.select("id", value=column), "value", "|;")
-        name, unit = measured.groups() if measured and facts.select(is_number.any()).item() else (heading, None)
+        numeric = facts.select(is_number.any()).item()
+        # NA may be a continent, but not among numbers.
+        facts = facts.filter(~pl.col("value").str.contains(_NO_VALUE + "|^na$" * numeric))
+        name, unit = measured.groups() if measured and numeric else (heading, None)
         draft.add_rows("properties", ["id", "name"], [(name, heading)])
         # A number is a number even where some concept has it as its id.
         about = {"property": pl.lit(name), "link": pl.when(is_number).then(False), "inheritance": pl.lit("nearest")}

@@ -130,3 +130,16 @@ def test_rdf_xml_in_latin_1_with_an_id_that_is_no_name(write):
 def test_a_mistake_is_named_with_its_line(write, text):
     with pytest.raises(ol.FileError, match=r"o\.owl:3\b"):
         ol.load(write("o.owl", text))
+
+
+def test_a_parent_with_a_label_needs_no_declaration(turtle):
+    for link in ("rdfs:subClassOf", "skos:broader"):
+        assert turtle(f'x:A {link} x:Top . x:Top rdfs:label "all" .', strict=True)["all"].children == ("x:A",)
+
+
+@pytest.mark.parametrize(
+    ("base", "written"), [("http://x.test/o", "/A"), ("http://x.test/o/", "A"), ("http://x.test/o/p", "A")]
+)
+def test_relative_iris_in_owl_xml(write, base, written):
+    text = f'<Ontology xmlns="http://www.w3.org/2002/07/owl#" xml:base="{base}"><Declaration><Class IRI="{written}"/></Declaration></Ontology>'
+    assert list(ol.load(write("o.owx", text))) == ["http://x.test/o/A"]

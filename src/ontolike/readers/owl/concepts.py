@@ -9,7 +9,7 @@ from ontolike.model.names import folded
 from ontolike.readers.formats import Reading
 from ontolike.readers.obo import GO_NAMESPACES
 from ontolike.readers.owl import vocabulary as terms
-from ontolike.readers.owl.entities import BROADER, NARROWER, Entities, among, conjuncts, without
+from ontolike.readers.owl.entities import BROADER, NARROWER, Entities, among, conjuncts, union, without
 from ontolike.readers.owl.slots import add_frames, assertions
 from ontolike.readers.owl.statements import Axiom
 from ontolike.readers.owl.vocabulary import EQUIVALENT, OBO, OBO_IN_OWL, OWL, SAME, SUBCLASS, TYPE, short_ids
@@ -43,7 +43,11 @@ def interpret(triples: pl.DataFrame, axioms: Sequence[Axiom], reading: Reading, 
     asserted = assertions(entities)
     links = _stated_links(entities)
     if reason and len(entities.classes):
-        inferred = _inferred(entities, asserted, concepts.filter(~pl.col("obsolete"))["subject"], draft)
+        classes = without(union(entities.classes, links["parent"]), entities.individuals, entities.thesaurus)
+        retired = concepts.filter("obsolete")["subject"]
+        inferred = _inferred(
+            entities, asserted, without(classes, retired), without(entities.individuals, retired), draft
+        )
         new = inferred.join(links, on=["id", "parent"], how="anti", maintain_order="left")
         links = pl.concat([links, new.with_columns(implied=True)])
     links = links.rename({"id": "subject"}).pipe(of_concepts)
@@ -141,11 +145,11 @@ def _named_conjuncts(entities: Entities) -> Iterator[tuple[str, str, bool]]:
             yield from ((left, part, predicate == EQUIVALENT) for part in conjuncts(right) if isinstance(part, str))
 
 
-def _inferred(entities: Entities, asserted: pl.DataFrame, live: pl.Series, draft: Draft) -> pl.DataFrame:
+def _inferred(
+    entities: Entities, asserted: pl.DataFrame, classes: pl.Series, individuals: pl.Series, draft: Draft
+) -> pl.DataFrame:
     from ontolike.readers.owl.reasoner import classify
 
-    is_live = among(pl.col("iri"), live)
-    classes, individuals = (each.to_frame().filter(is_live)["iri"] for each in (entities.classes, entities.individuals))
     types = entities.links(TYPE).filter(
         among(_subject, individuals) & (_object != terms.INDIVIDUAL)
         | _object.str.contains(r"#(?:Transitive|A?[Ss]ymmetric|Irreflexive|(?:Inverse)?Functional)Property$")

@@ -39,6 +39,13 @@ def conjuncts(expression: Expression) -> Iterator[Expression]:
         yield expression
 
 
+def _classes_in(axioms: Sequence[Axiom]) -> Iterator[str]:
+    for part in (part for _, verb, right in axioms if verb in (SUBCLASS, EQUIVALENT) for part in conjuncts(right)):
+        named = part[2] if part[:1] in (("some",), ("only",)) else part
+        if isinstance(named, str):
+            yield named
+
+
 class Entities:
     def __init__(self, triples: pl.DataFrame, axioms: Sequence[Axiom]) -> None:
         self.by_predicate = {str(key): rows for (key,), rows in triples.partition_by("predicate", as_dict=True).items()}
@@ -48,12 +55,16 @@ class Entities:
         self.relations = self.typed(OWL + "ObjectProperty", OWL + "DatatypeProperty")
         self.datatypes = self.typed(terms.DATATYPE)
 
+        # What has a label but no type is whatever its place in a link makes it.
+        untyped = without(self.rows(terms.LABEL, SKOS + "prefLabel")["subject"], self._types["subject"])
+        used = union(self.links(SUBCLASS, terms.DOMAIN)["object"], _classes_in(axioms)) if len(untyped) else untyped
         groups = self.typed(*self._kinds_of(*_GROUPS))
         self.thesaurus = without(
             union(
                 self.typed(*self._kinds_of(SKOS + "Concept")),
                 self.links(*BROADER, *NARROWER, SKOS + "topConceptOf")["subject"],
                 self.links(*NARROWER, SKOS + "hasTopConcept")["object"],
+                self.links(*BROADER).filter(among(_object, untyped))["object"],
             ),
             groups,
         )
@@ -62,7 +73,14 @@ class Entities:
         # A kind of skos:Concept, such as Descriptor, says what sort of entry something is, not what it means.
         self.not_concepts = pl.concat([groups, self.datatypes, pl.Series("iri", self._kinds_of(*_NOT_THINGS))])
         self.classes = without(
-            union(declared, subclasses["subject"], equivalents["subject"], equivalents["object"], described),
+            union(
+                declared,
+                subclasses["subject"],
+                equivalents["subject"],
+                equivalents["object"],
+                described,
+                used.filter(used.is_in(untyped.implode())),
+            ),
             self.not_concepts,
         )
         known = pl.concat([self.classes, without(union(subclasses["object"]), self.not_concepts)])

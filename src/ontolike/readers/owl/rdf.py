@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from operator import attrgetter
 from typing import Any
 from urllib.parse import quote
@@ -16,7 +16,7 @@ from ontolike.errors import FileError
 from ontolike.readers.documents import Document, Pieces, utf8
 from ontolike.readers.formats import Reading
 from ontolike.readers.markup import plain_xml
-from ontolike.readers.nesting import parse_json, refuse_deep_brackets
+from ontolike.readers.nesting import MOST_NESTING, parse_json, too_deep
 from ontolike.readers.owl.blank_nodes import STRUCTURE, resolve
 from ontolike.readers.owl.statements import PLAIN_TEXT, TRIPLE, Statements
 from ontolike.readers.owl.vocabulary import CLASS, OBO_IN_OWL, OWL, SKOS_XL, TYPE
@@ -24,6 +24,10 @@ from ontolike.readers.owl.vocabulary import CLASS, OBO_IN_OWL, OWL, SKOS_XL, TYP
 MOST_ELEMENTS = 5000  # inside one another; some tools write a list as two for each item
 
 _NO_TAGS = re.compile(rb"<[!?](?:--.*?(?:-->|\Z)|\[CDATA\[.*?(?:\]\]>|\Z))?", re.DOTALL)
+_TRIPLE_BRACKETS = re.compile(
+    rb"""(?s)(<<|>>)|<[^<>]*+>|#[^\n]*+|\\.|"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}"""
+    rb"""|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|["'].*"""
+)
 _BATCH = 20_000  # triples
 _ESCAPES = {
     **{f"\\{sign}": meant for sign, meant in zip('btnfr"\\', '\b\t\n\f\r"\\', strict=True)},
@@ -85,8 +89,10 @@ def _text(document: Document, syntax: RdfFormat) -> bytes:
     data = utf8(document)
     if syntax == RdfFormat.JSON_LD:
         parse_json(data, document.name, lambda members: _refuse_remote_context(members, document.name))
-    elif b"<<" in data:  # Oxigraph recurses into nested triple terms
-        refuse_deep_brackets(re.sub(rb"<[^<>\s]*>|#[^\n]*", b"", data), b"<", b">", document.name, width=2)
+    elif data.count(b"<<") > MOST_NESTING:  # Oxigraph recurses into nested triple terms
+        depths = accumulate({b"<<": 1, b">>": -1}.get(token, 0) for token in _TRIPLE_BRACKETS.findall(data))
+        if max(depths, default=0) > MOST_NESTING:
+            raise too_deep(document.name)
     return data
 
 

@@ -77,7 +77,9 @@ class Statements:
         ontologies = table.filter(predicate=TYPE, object=OWL + "Ontology")["subject"]
         header = table.filter(pl.col("subject").is_in(ontologies.implode()))
         versions = [header.filter(predicate=OWL + name)["object"].to_list() for name in ("versionInfo", "versionIRI")]
-        reading.draft.release = reading.draft.release or " ".join(next(filter(None, versions), [""])[0].split())[:100]
+        reading.draft.release = (
+            reading.draft.release or " ".join(min(versions[0] or versions[1] or [""], key=len).split())[:100]
+        )
         reading.draft.may_be_empty |= len(ontologies) > 0
         reading.ontologies.update(ontologies, versions[1])
         for target in table.filter(predicate=IMPORTS)["object"]:

@@ -168,7 +168,8 @@ class _Functional(Tokens):
             return self.literal(token)
         if token.isdecimal():
             return token
-        if token != "(" and not (token.isalpha() and self.skip("(")):  # HasKey has lists without a name
+        # HasKey has lists without a name.
+        if token != "(" and not (token.isalpha() and token[0].isupper() and self.skip("(")):
             return self.iri(token)
         if depth > MOST_NESTING:
             raise too_deep(self.where(self.place))
@@ -218,7 +219,7 @@ class _Xml:
         if name == "Prefix":
             self.prefixes[attributes["name"]] = attributes["IRI"]
             made = [(name,)]
-        elif name == "Literal":
+        elif name.title() == "Literal":
             made = [literal("".join(self._text), attributes.get(_XML + "lang"), attributes.get("datatypeIRI"))]
         elif name in ("IRI", "AbbreviatedIRI", "Import"):
             iri = (self._expanded if name == "AbbreviatedIRI" else self._absolute)("".join(self._text).strip())
@@ -238,11 +239,12 @@ class _Xml:
             self._open[-1][2].extend(made)
 
     def _absolute(self, iri: str) -> str:
-        if ":" in iri:
+        if re.match(r"[A-Za-z][\w+.-]*:", iri):
             return iri
-        # Protégé writes IRI="Dog" under a base that ends in #, and means the two joined.
-        joined = iri.startswith("#") or self._base.endswith("#")
-        return f"{self._base.partition('#')[0]}#{iri.removeprefix('#')}" if joined else urljoin(self._base, iri)
+        if iri.startswith("#"):
+            return self._base.partition("#")[0] + iri
+        # Protégé shortens an IRI by cutting the base off its front, which is not always what URL rules would undo.
+        return self._base + iri if iri.startswith("/") or self._base.endswith(("#", "/")) else urljoin(self._base, iri)
 
     def _expanded(self, short: str) -> str:
         prefix, _, local = short.partition(":") if ":" in short else ("", "", short)

@@ -8,12 +8,13 @@ features, a cosine is the sum of products.
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, firsts, offsets
+from ontolike.kernels.arrays import Array, Ragged, batches, firsts, offsets
 from ontolike.kernels.compiling import ADD, MAX, MIN, MULTIPLY, NEUTRAL, UFUNCS, Kernel, apply, inlined, ledger, plain
 
 _u = np.uint64  # Numba vectorises a loop only if its indices cannot be negative
@@ -53,43 +54,70 @@ def fold_one(fold: Fold, table: Ragged, *, compiled: bool) -> Callable[[int, int
     return partial(kernel.entry(*arrays, 0, 0), *arrays) if compiled else partial(kernel.source, *map(plain, arrays))
 
 
+@dataclass(eq=False)
 class Postings:
-    """Rows that will be the columns of many tiles, indexed by feature."""
+    """Rows that will be the columns of many tiles, indexed by feature once that is worth it."""
 
-    def __init__(self, fold: Fold, columns: Ragged, width: int, dtype: type[np.floating]) -> None:
-        self.fold, self.columns, self.width, self.dtype = fold, columns, width, dtype
+    fold: Fold
+    table: Ragged
+    width: int
+    dtype: type[np.floating]
+    picked: Array | None = None  # the rows of the table that are the columns; by default all
+    weights: Array | None = None  # each feature's value, if the table has none
+
+    def __post_init__(self) -> None:
+        # Scanning the whole table and then picking is cheaper than copying most of it.
+        if self.picked is not None and 4 * len(self.picked) < len(self.table):
+            self.table, self.picked = self.table.take(self.picked), None
 
     def tile(self, rows: Ragged) -> Array:
         """The fold of each row with each column."""
         assert rows.values is not None
-        out = np.empty((len(rows), len(self.columns)), self.dtype)
+        out = np.empty((len(rows), len(self.table if self.picked is None else self.picked)), self.dtype)
         values = rows.values.astype(self.dtype)
-        if ledger.compiles(len(rows) * (len(self.columns.items) * 5e-9 + 2e-5)):
+        if ledger.compiles(len(rows) * (len(self.table.items) * 5e-9 + 2e-5)):
             _kernels(self.fold).tile(rows.starts, rows.items, values, *self._runs, out)
             return out
         for row, result in enumerate(out):
             own, has = np.zeros(self.width, self.dtype), np.zeros(self.width, bool)
             own[rows[row]], has[rows[row]] = values[rows.starts[row] : rows.starts[row + 1]], True
-            shared = np.flatnonzero(has[self.columns.items])
-            features = Ragged(np.searchsorted(shared, self.columns.starts), self.columns.items[shared])
-            met = UFUNCS[self.fold.meet](own[features.items], self._values(shared))
-            result[:] = features.reduce(UFUNCS[self.fold.gather], met, self.fold.empty)
+            scanned = np.concatenate([self._scan(own, has, part) for part in self._parts])
+            result[:] = scanned if self.picked is None else scanned[self.picked]
         return out
 
-    def _values(self, entries: Array) -> Array:
-        assert self.columns.values is not None
-        return self.columns.values[entries].astype(self.dtype, copy=False)
+    @cached_property
+    def _parts(self) -> list[Ragged]:
+        """Pieces of the table whose temporaries stay in the processor's cache."""
+        return [self.table.take(part) for part in batches(self.table.sizes, 1 << 17)] or [self.table]
+
+    def _scan(self, own: Array, has: Array, part: Ragged) -> Array:
+        shared = np.flatnonzero(has.take(part.items))
+        features = Ragged(np.searchsorted(shared, part.starts), part.items[shared])
+        met = UFUNCS[self.fold.meet](own.take(features.items), self._values(part, shared))
+        return features.reduce(UFUNCS[self.fold.gather], met, self.fold.empty)
+
+    def _values(self, rows: Ragged, entries: Array) -> Array:
+        if self.weights is not None:
+            return self.weights.take(rows.items[entries]).astype(self.dtype, copy=False)
+        assert rows.values is not None
+        return rows.values[entries].astype(self.dtype, copy=False)
 
     @cached_property
     def _runs(self) -> tuple[Array, Array, Array, Array]:
         """For each feature, the runs of adjacent columns that have it, and their values."""
-        keys = np.sort(self.columns.items.astype(np.int64) << 32 | np.arange(len(self.columns.items)))
+        rows = self.table if self.picked is None else self.table.take(self.picked)
+        keys = np.sort(rows.items.astype(np.int64) << 32 | np.arange(len(rows.items)))
         entries, features = keys & 0xFFFFFFFF, keys >> 32
-        columns = self.columns.owners()[entries]
+        columns = rows.owners()[entries]
         begins = np.flatnonzero(firsts(features) | firsts(columns - np.arange(len(columns))))
         first_run = offsets(np.bincount(features[begins], minlength=self.width))
         bounds = np.append(begins, len(keys))
-        return first_run.astype(_u), columns[begins].astype(np.uint32), bounds.astype(np.uint32), self._values(entries)
+        return (
+            first_run.astype(_u),
+            columns[begins].astype(np.uint32),
+            bounds.astype(np.uint32),
+            self._values(rows, entries),
+        )
 
 
 class _Kernels(NamedTuple):

@@ -12,8 +12,8 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array, Ragged
 from ontolike.kernels.bounds import Bounds
-from ontolike.kernels.overlap import Postings, fold_one
-from ontolike.measures.overlaps import Amount, Overlap
+from ontolike.kernels.overlap import fold_one
+from ontolike.measures.overlaps import Amount, Overlap, are_concepts
 from ontolike.measures.scorer import Scorer, Tiler, Units
 from ontolike.model.ontology import Ontology
 
@@ -52,15 +52,13 @@ class Formula(Scorer):
 
     def against(self, columns: Units) -> Tiler:
         position = np.zeros(0, np.uint32)
-        if isinstance(columns, np.ndarray) and columns.dtype != object:
+        if are_concepts(columns):
             place = self.ontology.hierarchy.place[columns]
             if (place[1:] < place[:-1]).any():
                 order = np.argsort(place)
                 columns, position = columns[order], np.empty(len(order), np.uint32)
                 position[order] = np.arange(len(order))
-        postings = [
-            Postings(each.fold, each.shared(columns), each.width, self.dtype) for each in self.overlaps.values()
-        ]
+        postings = [each.postings(columns, self.dtype) for each in self.overlaps.values()]
         of_columns = [amount(columns).astype(self.dtype) for amount in self.amounts.values()]
         column_keys = _keys(columns)
 
@@ -78,7 +76,7 @@ class Formula(Scorer):
 
     def single(self, *, compiled: bool) -> Callable[[int, int], float]:
         in_bulk = super().single(compiled=compiled)
-        first, *others = [fold_one(each.fold, each.table, compiled=compiled) for each in self.overlaps.values()]
+        first, *others = [fold_one(each.fold, each.valued, compiled=compiled) for each in self.overlaps.values()]
         amounts = [amount.of_concepts.astype(float, copy=False).data for amount in self.amounts.values()]
         function, empty, (low, high, unrelated, same) = self.function, self.empty, self.bounds
         with np.errstate(all="ignore"), suppress(ArithmeticError):
@@ -135,7 +133,7 @@ class Formula(Scorer):
         ancestor = max(best, key=hierarchy.depth.__getitem__)
         why: dict[str, Any] = {"ancestor": show(ancestor)}
         for name, units in (("path_a", a), ("path_b", b)):
-            if isinstance(units, np.ndarray) and units.dtype != object and ancestor in hierarchy.ancestors[units[0]]:
+            if are_concepts(units) and ancestor in hierarchy.ancestors[units[0]]:
                 why[name] = [show(step) for step in hierarchy.path(int(units[0]), ancestor)]
         return why
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array, Ragged, distinct
 from ontolike.kernels.compiling import ADD, MIN, UFUNCS
-from ontolike.kernels.overlap import Fold, fold_pairs
+from ontolike.kernels.overlap import Fold, Postings, fold_pairs
 from ontolike.measures.scorer import Units
 
 
@@ -26,12 +26,22 @@ class Overlap:
     # A query's features, rising, and their values. `width` stands for those that no concept has, and may repeat.
     encode: Callable[[Any], tuple[Array, Array]] | None = None
     decode: Callable[[Any], Any] | None = None  # from the fold to the quantity, for arrays and numbers alike
+    weights: Array | None = None  # each feature's value in every row, in place of the table's; spread only when needed
+
+    @cached_property
+    def valued(self) -> Ragged:
+        return self._weighted(self.table)
+
+    def postings(self, units: Units, dtype: type[np.floating]) -> Postings:
+        if are_concepts(units):
+            return Postings(self.fold, self.table, self.width, dtype, units, self.weights)
+        return Postings(self.fold, self.shared(units), self.width, dtype)
 
     def rows(self, units: Units) -> Ragged:
         if isinstance(units, Ragged):  # a set has each feature of its members, with the greatest of its values
             return self._unions(units)
         if units.dtype != object:
-            return self.table.take(units)
+            return self._weighted(self.table.take(units))
         encoded = [self._encoded(unit) for unit in units]
         values = np.concatenate([values for _, values in encoded], dtype=float)
         return Ragged.of([features for features, _ in encoded]).with_values(values)
@@ -65,14 +75,19 @@ class Overlap:
     def adds_up(self) -> bool:
         return self.fold.gather == ADD
 
+    def _weighted(self, rows: Ragged) -> Ragged:
+        return rows if self.weights is None else rows.with_values(self.weights[rows.items])
+
     def _addressed(self, units: Units) -> tuple[Ragged, Array]:
-        if isinstance(units, np.ndarray) and units.dtype != object:
-            return self.table, units
+        if are_concepts(units) and (
+            self.weights is None or "valued" in vars(self) or 64 * len(units) > len(self.table)
+        ):
+            return self.valued, units
         return self.shared(units), np.arange(len(units), dtype=np.int32)
 
     def _encoded(self, unit: Any) -> tuple[Array, Array]:
         if isinstance(unit, int):
-            row = self.table.take(slice(unit, unit + 1))
+            row = self._weighted(self.table.take(slice(unit, unit + 1)))
             return row.items, _values(row)
         assert self.encode
         return self.encode(unit)
@@ -91,6 +106,8 @@ class Overlap:
     @cached_property
     def _by_feature(self) -> Array | None:
         """Each feature's value, if it is the same in every row."""
+        if self.weights is not None:
+            return self.weights
         values = np.zeros(self.width)
         values[self.table.items] = _values(self.table)
         return values if np.array_equal(values[self.table.items], _values(self.table)) else None
@@ -105,14 +122,18 @@ class Amount:
 
     @classmethod
     def total(cls, overlap: Overlap) -> Amount:
-        table = overlap.table
+        table = overlap.valued
         return cls(table.reduce(np.add, _values(table).astype(float, copy=False), 0), overlap.totals)
 
     def __call__(self, units: Units) -> Array:
-        if isinstance(units, np.ndarray) and units.dtype != object:
+        if are_concepts(units):
             return self.of_concepts[units]
         assert self.of_others
         return self.of_others(units)
+
+
+def are_concepts(units: Units) -> bool:
+    return isinstance(units, np.ndarray) and units.dtype != object
 
 
 def _values(rows: Ragged) -> Array:

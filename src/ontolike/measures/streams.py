@@ -58,6 +58,12 @@ class Job:
             out[:, self.side.missing] = np.nan
         return out
 
+    def only(self, part: slice) -> Job:
+        """The same job for some of its rows."""
+        naming, missing = self.rows.naming, self._missing(part)
+        rows = Side(take(self.rows.batch, part), lambda at: naming(at + part.start), missing if len(missing) else None)
+        return Job(rows, self.side, self.columns)
+
     def each_block(self, work: Callable[[slice], T], progress: Progress | None = None) -> Iterator[tuple[slice, T]]:
         blocks = self.columns.blocks(self.rows.batch)
         for part, result in zip(blocks, in_order(work, blocks, self.columns.engine.threads), strict=True):

@@ -79,12 +79,17 @@ def may_hold(size: int) -> bool:
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file that appears whole or not at all."""
+def whole_file(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
+    """Write a file that appears whole or not at all; if `durable`, even after a power cut."""
     partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
     try:
         with partial.open("xb") as file:
+            with suppress(OSError):  # a private file stays private when it is replaced
+                partial.chmod(path.stat().st_mode & 0o777)
             yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -145,7 +150,7 @@ def write_entry(entry: Path, value: object, consulted: Consulted) -> None:
     if not _make_room(sum(map(len, parts))):
         return
     checksum = xxhash.xxh3_128()
-    with whole_file(entry) as file:
+    with whole_file(entry, durable=False) as file:
 
         def put(data: bytes | memoryview) -> tuple[int, int]:
             checksum.update(data)

@@ -6,7 +6,7 @@ import io
 import json
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,8 @@ from ontolike.measures.streams import Cut, Job, Progress
 from ontolike.readers.cache import whole_file
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from ontolike.measures.measure import Measure
 
 FORMAT = 1
@@ -42,14 +44,15 @@ class Run:
         kept = min(width, self.cut.k or width)
         return slices(len(self.job.rows), min(_SCORED_A_PART // width, _KEPT_A_PART // kept)) or [slice(0, 0)]
 
+    def frames(self, progress: Progress | None = None) -> Iterator[pl.DataFrame]:
+        for frame in self.job.long(self.cut, self.labels, progress):
+            yield frame.select(list(self.columns)).rename(self.columns) if self.columns else frame
+
     def parquet(self, part: slice) -> bytes:
         import polars as pl
 
-        frame = pl.concat(self.job.only(part).long(self.cut, self.labels, None))
-        if self.columns:
-            frame = frame.select(pl.col(old).alias(new) for old, new in self.columns.items())
         file = io.BytesIO()
-        frame.write_parquet(file)
+        pl.concat(replace(self, job=self.job.only(part)).frames()).write_parquet(file)
         return file.getvalue()
 
     def fingerprint(self) -> str:
@@ -58,9 +61,10 @@ class Run:
         setting = measure.setting
         sides = [(side.batch, side.names, side.missing) for side in (job.rows, job.side)]
         ic = setting.ic if setting.uses_ic else None
+        counts = None if setting.annotations is None else setting.annotations.rows.counts
         probe = job.fill(slice(0, min(1, len(job.rows)))).round(4)
         how = (measure.name, measure.options, measure.combine, self.cut, self.labels, self.columns)
-        for piece in _content((setting.ontology, setting.annotations, ic, sides, how, probe)):
+        for piece in _content((setting.ontology, counts, ic, sides, how, probe)):
             state.update(piece)
         return state.hexdigest()
 

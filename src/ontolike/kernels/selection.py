@@ -3,7 +3,7 @@
 import numpy as np
 
 from ontolike.kernels.arrays import Array, spans
-from ontolike.kernels.compiling import Kernel, inlined
+from ontolike.kernels.compiling import Kernel, inlined, ledger
 
 _LAST = 2**31 - 1
 
@@ -14,6 +14,16 @@ def closest(tile: Array, k: int | None, limit: float | None, *, distance: bool) 
     With k they come closest first, ties by column and NaN last; without it, by column.
     """
     sign = -1.0 if distance else 1.0
+    if len(tile) == 1 and k and 64 * k < tile.size and not ledger.compiles():
+        # Uncompiled, the kernel is slow enough that it pays to show it only the cells that have a chance.
+        further = -sign * tile[0]
+        near = np.flatnonzero(~(further > np.partition(further, k - 1)[k - 1]))
+        rows, columns = _select(tile[:, near], k, limit, sign)
+        return rows, near[columns]
+    return _select(tile, k, limit, sign)
+
+
+def _select(tile: Array, k: int | None, limit: float | None, sign: float) -> tuple[Array, Array]:
     # Scores are single precision, so a limit of 0.7 has to admit the score that prints as 0.7.
     floor = -np.inf if limit is None else sign * float(np.float32(limit))
     most = tile.shape[1] if k is None else min(k, tile.shape[1])

@@ -88,7 +88,7 @@ def concept_vectors(
     if len(new := distinct(wanted[~known[wanted]])):
         vectors[new] = embed([describe(ontology, concept) for concept in new.tolist()], model, progress=progress)
         known[new] = True
-    return vectors if concepts is None else vectors[concepts]
+    return vectors if np.array_equal(wanted, np.arange(len(ontology))) else vectors[wanted]
 
 
 def unit(vectors: Array) -> Array:

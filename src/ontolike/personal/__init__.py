@@ -1,0 +1,1 @@
+"""Ask people how alike concepts are, study their answers, and fit a measure to them."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -71,8 +72,12 @@ class Facts(Stored):
     def property_label(self, property: int) -> str:
         """In OBO and OWL a property's id is often a code, such as RO:0002202; then its label says more."""
         id = self.properties[property]
-        labels = (name for each, name in self.property_names if each == id and not re.search(r"[:/]", name))
-        return next(labels, id) if re.search(r"[:/]", id) else id
+        return self._labels.get(id, id)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        coded = re.compile(r"[:/]").search
+        return {id: name for id, name in reversed(self.property_names) if coded(id) and not coded(name)}
 
     def edges(self, properties: list[int]) -> Edges:
         """The rows of these properties that assert a link to another concept."""

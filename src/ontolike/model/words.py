@@ -68,7 +68,9 @@ class Meanings(Stored):
         words = lexicon.words.all
         keys = _hashes(words)
         irregular = set(lexicon.forms.form.all)
-        inflected = dict.fromkeys(word for word in words if word.endswith(ENDINGS) or word in irregular)
+        candidates = dict.fromkeys(word for word in words if word.endswith(ENDINGS) or word in irregular)
+        known = lexicon.words.positions.keys()
+        inflected = [word for word in candidates if word in irregular or not known.isdisjoint(dict(stems(word)))]
         further = [(word, row) for word in inflected for row in lexicon.base_rows(word, 0)]
         keys = np.append(keys, _hashes([word for word, _ in further]))
         rows = np.append(np.arange(len(words)), np.array([row for _, row in further], np.int64))

@@ -27,6 +27,8 @@ Limit = Annotated[float | None, Option("--min-score", help="Keep scores this hig
 Excluded = Annotated[
     list[str] | None, Option(metavar="CONCEPTS", help="Findings that were looked for and are absent, for likelihood.")
 ]
+Samples = Annotated[int, Option(help="How many random samples a p-value rests on.")]
+Seed = Annotated[int, Option(help="Of the random numbers.")]
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:

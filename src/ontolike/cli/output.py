@@ -34,12 +34,19 @@ class Output:
         str | None, Option("-o", "--output", metavar="FILE", help="Its ending chooses the format; .gz compresses.")
     ] = None
     output_format: Annotated[
-        str | None, Option("-O", "--format", metavar="FORMAT", help=f"{', '.join(FORMATS)}. [default: tsv, or table]")
+        str | None,
+        Option(
+            "-O",
+            "--format",
+            metavar="FORMAT",
+            help=f"{', '.join(FORMATS)}; for pairs, oak or sssom. [default: tsv, or table]",
+        ),
     ] = None
 
     def __post_init__(self) -> None:
         self.path = Path(self.output).expanduser() if self.output and self.output != "-" else None
-        ending = Path(self.path.name.lower().removesuffix(".gz")).suffix[1:] if self.path else ""
+        name = self.path.name.lower().removesuffix(".gz") if self.path else ""
+        self.ending = ending = "sssom" if name.endswith(".sssom.tsv") else Path(name).suffix[1:]
         usual = "table" if not self.path and sys.stdout.isatty() else "tsv"
         self.format = (self.output_format or {"": usual, "txt": "tsv"}.get(ending, ending)).lower()
 
@@ -132,7 +139,7 @@ class Output:
         """Aligned columns. They take their widths from the first rows, so that any number can stream past."""
 
         def shown(row: Sequence[Any]) -> list[str]:
-            cells = ("" if each is None else f"{each:.4f}" if isinstance(each, float) else str(each) for each in row)
+            cells = ("" if each is None else _figure(each) if isinstance(each, float) else str(each) for each in row)
             return [printable(cell).replace("\n", " ") for cell in cells]
 
         lines = map(shown, rows)
@@ -147,6 +154,11 @@ class Output:
 def printable(text: str) -> str:
     """Without the control characters by which a label could command the terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def _figure(value: float) -> str:
+    """A small p-value must not show as 0."""
+    return f"{value:.1e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}"
 
 
 def _cell(value: Any) -> Any:

@@ -27,7 +27,7 @@ _NAME = ["concept", *_CONCEPT, "item", "gene", "symbol", "word", "query", "label
 _PHENOPACKETS = re.compile(r"\.(json|jsonl|ndjson|yaml|yml|zip|tar|tgz)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _FLAGS = dict.fromkeys(["true", "yes", "y", "1", "x", "not", "excluded", "absent"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "n", "0", "-", "na", "n/a", "none", "observed", "present", ""], False)
-_QUERY = ["query_id", "patient", "patient_id", "sample", "case", "case_id", "item", "name", "id"]
+_QUERY = ["query_id", "patient", "patient_id", "sample", "case", "case_id", "group", "cluster", "item", "name", "id"]
 
 
 def thing(measure: Measure, text: str | None) -> Any:
@@ -90,7 +90,7 @@ def read_queries(measure: Measure, path: str) -> dict[str, Any] | list[Any]:
     table = _table(path)
     if table.cells.width == 1:
         return things(measure, _rows(measure, table, {"id": _NAME})["id"])
-    required = {"query": _QUERY, "concept": [*_CONCEPT, "observed", "present"]}
+    required = {"query": _QUERY, "concept": [*_CONCEPT, "observed", "present", "gene", "genes", "member", "members"]}
     optional = {"excluded": ["negated", "absent", "qualifier", "excluded_terms", "excluded_phenotypes"]}
     if (found := table.header(required, optional)) and "excluded" in found[1]:
         return _cases(measure, table.pick(required, optional))

@@ -21,6 +21,12 @@ class Explanation(dict[str, Any]):
     def __repr__(self) -> str:
         return "\n".join(_outline(self, ""))
 
+    def _repr_html_(self) -> str:
+        """Without this a notebook would show a plain dict."""
+        from html import escape
+
+        return f"<pre>{escape(repr(self))}</pre>"
+
     def __getattr__(self, name: str) -> Any:
         if name in self:
             return self[name]

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import logging
 import math
+import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -196,6 +198,27 @@ class Measure:
         frames = self.job(rows, columns, unknown).long(Cut(k, min_score), labels, progress)
         provenance = self._provenance_of(rows, columns)
         return (described(frame, provenance) for frame in frames)
+
+    def write_matrix(
+        self,
+        folder: str | os.PathLike[str],
+        rows: Any,
+        columns: Any = None,
+        *,
+        k: int | None = None,
+        min_score: float | None = None,
+        labels: bool = False,
+        client: Any = None,
+        unknown: str | None = None,
+        progress: Progress | None = None,
+    ) -> list[Path]:
+        """Write what `stream` gives as a folder of Parquet files. The same call resumes a run that was interrupted.
+
+        client: a Dask client, or the address of a scheduler; by default the work is done here.
+        """
+        from ontolike.measures.partitions import Run
+
+        return Run(self, self.job(rows, columns, unknown), Cut(k, min_score), labels).write(folder, client, progress)
 
     def search(
         self,

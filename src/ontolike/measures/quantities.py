@@ -61,7 +61,10 @@ def _ic_of_ancestor(setting: Setting, *, ancestor: str = "informative") -> Overl
         raise not_one_of("ancestor", ancestor, ["informative", "nearest"])
     if ancestor == "nearest":
         return at_nearest(setting, setting.ic)
-    return over_ancestors(setting, GREATEST_SUM, per_ancestor(setting, setting.ic / 2))
+    ontology = setting.ontology
+    return Overlap(
+        GREATEST_SUM, ontology.hierarchy.ancestors, len(ontology), ontology.names.show, weights=setting.ic / 2
+    )
 
 
 @quantity(OVERLAPS, "edges")

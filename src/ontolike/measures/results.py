@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,10 @@ from ontolike.kernels.arrays import Array
 from ontolike.measures.operands import Side
 
 if TYPE_CHECKING:
+    import pandas as pd
     import polars as pl
+
+_CORNER = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +65,38 @@ class Matrix:
 
     def to_polars(self) -> pl.DataFrame:
         """A column `subject_id`, and one for each column of the matrix."""
-        return grid(self.rows, self.columns, self.values)
+        return described(grid(self.rows, self.columns, self.values), self.provenance)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """With the ids as its index and columns, and the provenance in `attrs`."""
+        try:
+            import pandas as pd
+        except ImportError:
+            raise OptionError("This needs pandas. Install it with: pip install pandas") from None
+        frame = pd.DataFrame(self.values, self.rows, self.columns)
+        frame.attrs = dict(self.provenance)
+        return frame
+
+    def _repr_html_(self) -> str:
+        """The top left corner, shaded by score."""
+        corner = self.values[:_CORNER, :_CORNER]
+        rows, columns = (side.naming(np.arange(min(len(side), _CORNER))) for side in (self._rows, self._columns))
+        most = float(np.max(np.abs(corner), initial=1e-9, where=np.isfinite(corner)))
+        lines = ["<th></th>" + "".join(_heading(*each) for each in zip(*columns, strict=True))]
+        for id, label, scores in zip(*rows, corner.tolist(), strict=True):
+            shades = np.nan_to_num(np.clip(np.array(scores) / most, 0, 1)) / 2
+            cells = (
+                f'<td style="background:rgba(0,114,178,{shade:.2f})">{score:.3f}</td>'
+                for score, shade in zip(scores, shades, strict=True)
+            )
+            lines.append(_heading(id, label) + "".join(cells))
+        about = ", ".join(f"{key}: {value}" for key, value in self.provenance.items())
+        table = "".join(f"<tr>{line}</tr>" for line in lines)
+        return f"<table>{table}</table><small>{self.shape[0]:,} x {self.shape[1]:,}; {escape(about)}</small>"
+
+
+def _heading(id: str, label: str) -> str:
+    return f'<th title="{escape(label)}">{escape(id)}</th>'
 
 
 def described(frame: pl.DataFrame, provenance: dict[str, Any]) -> pl.DataFrame:

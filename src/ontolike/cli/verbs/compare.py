@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ontolike.cli.exports import OF_PAIRS, write_pairs
 from ontolike.cli.flags import Excluded, Items, Scoring, Source, grouped
 from ontolike.cli.output import Output, printable
 from ontolike.cli.things import knows, one_thing, read_pairs, thing, things
@@ -22,18 +23,25 @@ def command(
     pairs: Annotated[str | None, Option(metavar="FILE", help="A table with a pair in each row.")] = None,
     explain: Annotated[bool, Option("--explain", help="Say why.")] = False,
     excluded: Excluded = None,
+    plot: Annotated[
+        str | None, Option(metavar="FILE", help="Draw their ancestors, as .png, .svg, .pdf or .html.")
+    ] = None,
 ) -> None:
     """Score two concepts, items or sets, or a file of pairs."""
     if len(names or []) != (0 if pairs else 2):
         raise OptionError("Give two things to compare, or --pairs FILE. Put a label with spaces in quotes.")
-    if pairs and excluded:
-        raise OptionError("--excluded goes with one pair. Give A and B in place of --pairs.")
+    if pairs and (excluded or plot):
+        raise OptionError("--excluded and --plot go with one pair. Give A and B in place of --pairs.")
     measure = scoring.open(source, items, lambda _: "likelihood" if excluded else None)
     if pairs:
         _compare_file(measure, pairs, explain, output)
         return
     a, b = (one_thing(measure, name) for name in names or [])
     a = measure.case(a, [thing(measure, name) for name in excluded or []])
+    if plot:
+        from ontolike.analysis.ancestor_graph import ancestor_graph
+
+        ancestor_graph(measure, a, b, plot)
     if explain:
         why = measure.explain(a, b)
         output.text(why.to_json() if output.is_json else printable(str(why)))
@@ -43,7 +51,13 @@ def command(
     for end, side in zip(("subject", "object"), sides, strict=True):
         (id,), (label,) = side.names
         row |= {f"{end}_id": id, f"{end}_label": label or None}
-    output.records([row | {"score": float(measure.pairs(*sides)[0])}])
+    row["score"] = float(measure.pairs(*sides)[0])
+    if output.format in OF_PAIRS:
+        import polars as pl
+
+        write_pairs(output, measure, [pl.DataFrame([row])])
+    else:
+        output.records([row])
 
 
 def _compare_file(measure: Measure, path: str, explain: bool, output: Output) -> None:
@@ -69,4 +83,4 @@ def _compare_file(measure: Measure, path: str, explain: bool, output: Output) ->
     named = [
         side.table.select(pl.all().name.prefix(end)) for end, side in zip(("subject_", "object_"), sides, strict=True)
     ]
-    output.frames([named[0].hstack(named[1]).with_columns(score=measure.pairs(*sides))])
+    write_pairs(output, measure, [named[0].hstack(named[1]).with_columns(score=measure.pairs(*sides))])

@@ -1,0 +1,1 @@
+"""Clusters, p-values and matching."""

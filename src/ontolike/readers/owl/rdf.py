@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import accumulate, chain, islice
 from operator import attrgetter
 from typing import Any
@@ -44,7 +43,7 @@ def read(documents: list[Document], reading: Reading) -> None:
     statements = reading.gathering(Statements)
     for document in documents:
         prefixes: dict[str, str] = {}
-        triples = pl.concat([pl.DataFrame(schema=TRIPLE), *_tables(_batches(document, prefixes))])
+        triples = pl.concat([pl.DataFrame(schema=TRIPLE), *map(_table, _batches(document, prefixes))])
         typed = (pl.col("predicate") == TYPE) & pl.col("object").is_in(_OWL_TYPES)
         statements.is_owl |= triples.select((typed | (pl.col("predicate") == OWL + "equivalentClass")).any()).item()
         statements.close(document, reading, prefixes, resolve(triples, statements, document, reading.draft.report))
@@ -133,16 +132,6 @@ def _failing_line(document: Document) -> int:
     except SyntaxError:
         return line
     return 0
-
-
-def _tables(batches: Iterator[bytes]) -> Iterator[pl.DataFrame]:
-    """Polars splits one batch while Oxigraph parses the next."""
-    with ThreadPoolExecutor(1) as splitter:
-        split: list[Future[pl.DataFrame]] = []
-        for lines in batches:
-            yield from (each.result() for each in split)
-            split = [splitter.submit(_table, lines)]
-        yield from (each.result() for each in split)
 
 
 def _table(lines: bytes) -> pl.DataFrame:

@@ -69,23 +69,34 @@ class Saturation:
     ) -> None:
         """`wider` gives a role's super-roles, `composed` the existentials for two roles in a row and their end."""
         self._rank_from_above()
-        self._fresh.clear()
+        fresh, self._fresh = self._fresh, []
+        operands = set(self._partners)
+        # Nothing can follow for a class that only repeats its one superclass, and on which nothing else depends.
+        idle = {each for each, above in enumerate(self.above) if len(above) == 1 and not self._below[each]}
+        idle -= self._watched | self._users.keys() | {each for _, _, each in fresh}
         for each in self._watched:
             self._tell(each, {each})
         while self._sweep:
             round, rank, each = heappop(self._sweep)
             self._now = (round, rank)
-            known = self._known.setdefault(each, set())
-            new = self._pending.pop(each) - known
-            if not new:
-                continue
-            known |= new
+            new = self._pending.pop(each)
+            known = self._known.setdefault(each, new)
+            if known is not new:
+                if not (new := new - known):
+                    continue
+                known |= new
             for lower in self._below[each]:
-                self._tell(lower, new)
-            for operand in self._partners.keys() & new:
+                if lower not in idle:
+                    self._tell(lower, new)
+            unchecked = new
+            if known is new:  # what meets in one superclass has been dealt with there
+                inherited = [self._known[upper] for upper in self.above[each] if upper in self._known and upper != each]
+                unchecked = new - max(inherited, key=len) if inherited else new
+            for operand in unchecked & operands:
                 partners = self._partners[operand]
-                for other in partners.keys() & known:
-                    self._infer(each, partners[other])
+                for other in known.intersection(partners) if len(partners) < len(known) else partners.keys() & known:
+                    if partners[other] not in known:
+                        self._infer(each, partners[other])
             if each in self._users:
                 self._look_through(self._users[each][:], new, wider, composed)
             while self._fresh:  # made by a chain just now, so they have yet to see what their filler knows

@@ -44,7 +44,7 @@ _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ni
 _WORDS |= {word: 10 * number for number, word in enumerate(_TENS, 2)}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SPELT = re.compile(
-    r"(?:[0-9.]+ (?={1})|\b(?={0}|{1}))(?:(?:{0}|{1})\b[- ]?)+".format("|".join(_WORDS), "|".join(_SCALES))
+    r"(?:[0-9.]+ (?={1})|\b(?={0}|{1}))(?:(?:{0}|{1})\b[- ]*)+".format("|".join(_WORDS), "|".join(_SCALES))
 )
 _HEDGES = re.compile(r"\b(?:about|around|approximately|roughly|nearly|almost|only|just|some|exactly|an?)\b|[$€£]")
 
@@ -63,7 +63,7 @@ def amount(text: str) -> Amount | None:
 
 def _figure(spelt: re.Match[str]) -> str:
     total, group = 0.0, 0.0
-    for word in re.split("[- ]", spelt[0].strip("- ")):
+    for word in re.split("[- ]+", spelt[0].strip("- ")):
         if word not in _SCALES:
             group += _WORDS[word] if word in _WORDS else getattr(quantities.parse(word), "low", math.nan)
         elif _SCALES[word] < 1e3:

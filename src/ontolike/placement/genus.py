@@ -110,7 +110,7 @@ def noun_phrases(lexicon: Lexicon, text: list[str]) -> list[tuple[int, int, str]
         if following == "of" and text[end - 1].removesuffix("s") in _TRANSPARENT:
             runs.append((start, end, "inner genus"))
         elif following in ("of", "or", "and", ","):
-            if following == "of" or not _is_modifier(lexicon, text[end - 1]):
+            if following == "of" or (lexicon.rows(text[end - 1]) and not _is_modifier(lexicon, text[end - 1])):
                 runs.append((start, end, role))
             role = "inner genus" if following == "of" else role
         else:

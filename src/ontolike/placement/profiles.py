@@ -113,7 +113,9 @@ class Profiles(Stored):
 def phrase_codes(phrases: list[str]) -> tuple[Array, Array]:
     """The code of each phrase, or 0 if it is not looked for; and the codes of what longer ones begin with."""
     split = [phrase.split() for phrase in phrases]
-    sizes = np.array([len(each) * (len(each) <= _LONGEST and not FUNCTION_WORDS.issuperset(each)) for each in split])
+    sizes = np.array(
+        [len(each) * (len(each) <= _LONGEST and not FUNCTION_WORDS.issuperset(each)) for each in split], int
+    )
     codes, openings = np.zeros(len(split), np.uint64), []
     for i in range(_LONGEST):
         rows = np.flatnonzero(sizes > i)
@@ -125,7 +127,7 @@ def phrase_codes(phrases: list[str]) -> tuple[Array, Array]:
 def mentions(lexicon: Lexicon, text: Concordance) -> tuple[Array, Array, Array, Array]:
     """The code of each entry, then the entry, start and length of the longest phrase wherever one starts."""
     codes, openings = phrase_codes(lexicon.phrases.all)
-    known, first = np.unique(np.concatenate([codes, openings]), return_index=True)
+    known, first = np.unique(np.concatenate([codes, openings, np.zeros(1, np.uint64)]), return_index=True)
     entries = np.where((first < len(codes)) & (known != 0), first, -1).astype(np.int32)
     opens = np.isin(known, openings)
 

@@ -1,0 +1,1 @@
+from tests.farm import farm as farm

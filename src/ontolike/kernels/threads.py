@@ -1,12 +1,19 @@
 """Run jobs on several cores. Kernels and NumPy release the GIL, so threads are enough."""
 
 import os
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import TypeVar
+
+from ontolike.errors import OptionError
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_FIRST_PROCESS = os.getpid()
 
 
 def cores() -> int:
@@ -36,3 +43,26 @@ def in_order(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -
             yield running.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def require_polars() -> None:
+    """Polars's threads do not survive a fork, and it would wait for them for ever. Say so instead."""
+    if forked_from_polars() and not _polars_answers():
+        raise OptionError(
+            "Polars cannot work in a process that was forked after its use. Do this step before forking, or start "
+            "processes with multiprocessing.get_context('spawn')."
+        )
+
+
+def forked_from_polars() -> bool:
+    return os.getpid() != _FIRST_PROCESS and "polars" in sys.modules
+
+
+@cache
+def _polars_answers() -> bool:
+    import polars as pl
+
+    probe = threading.Thread(target=pl.LazyFrame({"a": [2, 1], "b": [1, 2]}).sort("a").collect, daemon=True)
+    probe.start()
+    probe.join(5)
+    return not probe.is_alive()

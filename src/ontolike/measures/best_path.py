@@ -10,8 +10,8 @@ import numpy as np
 from ontolike.kernels.arrays import Array, Ragged, distinct, firsts
 from ontolike.kernels.spreading import spread
 from ontolike.measures.kept import parts_of
+from ontolike.measures.overlaps import identities
 from ontolike.measures.scorer import Scorer, Tiler, Units
-from ontolike.measures.slot_matching import identities
 from ontolike.model.facts import NOT
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame

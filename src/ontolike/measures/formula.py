@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged
+from ontolike.kernels.arrays import Array
 from ontolike.kernels.bounds import Bounds
 from ontolike.kernels.overlap import fold_one
-from ontolike.measures.overlaps import Amount, Overlap, are_concepts
+from ontolike.measures.overlaps import Amount, Overlap, are_concepts, identities
 from ontolike.measures.scorer import Scorer, Tiler, Units
 from ontolike.model.ontology import Ontology
 
@@ -60,19 +60,21 @@ class Formula(Scorer):
                 position[order] = np.arange(len(order))
         postings = [each.postings(columns, self.dtype) for each in self.overlaps.values()]
         of_columns = [amount(columns).astype(self.dtype) for amount in self.amounts.values()]
-        column_keys = _keys(columns)
+        column_keys = identities(columns)
 
         def tile(rows: Units, out: Array) -> None:
             folds = [each.tile(of.shared(rows)) for each, of in zip(postings, self.overlaps.values(), strict=True)]
             of_rows = [amount(rows).astype(self.dtype)[:, None] for amount in self.amounts.values()]
             scores = self._scores(folds, of_rows, of_columns)
-            self.bounds.settle_tile(scores, folds[0], self.empty, (_keys(rows), column_keys), position, out)
+            self.bounds.settle_tile(scores, folds[0], self.empty, (identities(rows), column_keys), position, out)
 
         return tile
 
     def pairs(self, left: Units, right: Units) -> Array:
         folds, *amounts = self._quantities(left, right)
-        return self.bounds.settle(self._scores(folds, *amounts), folds[0] == self.empty, _keys(left) == _keys(right))
+        return self.bounds.settle(
+            self._scores(folds, *amounts), folds[0] == self.empty, identities(left) == identities(right)
+        )
 
     def single(self, *, compiled: bool) -> Callable[[int, int], float]:
         in_bulk = super().single(compiled=compiled)
@@ -151,14 +153,3 @@ class Formula(Scorer):
             quantities = [*self._decoded(folds), *of_a, *of_b]
             scores = np.asarray(self.function(*(quantities[place] for place in self.places)), folds[0].dtype)
         return scores if scores.shape == folds[0].shape else np.broadcast_to(scores, folds[0].shape)
-
-
-def _keys(units: Units) -> Array:
-    """A number for each unit, equal for equal units."""
-    if isinstance(units, Ragged):
-        mixed = (units.items.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
-        mixed = (mixed ^ mixed >> 31) * np.uint64(0xBF58476D1CE4E5B9)
-        return units.reduce(np.add, mixed ^ mixed >> 29, 0).view(np.int64)
-    if units.dtype == object:
-        return np.array([unit if isinstance(unit, int) else -id(unit) for unit in units], np.int64)
-    return units.astype(np.int64)

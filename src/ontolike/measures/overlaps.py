@@ -139,3 +139,14 @@ def are_concepts(units: Units) -> bool:
 def _values(rows: Ragged) -> Array:
     assert rows.values is not None
     return rows.values
+
+
+def identities(units: Units) -> Array:
+    """A number for each unit, equal for equal units."""
+    if isinstance(units, Ragged):
+        mixed = (units.items.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ mixed >> 31) * np.uint64(0xBF58476D1CE4E5B9)
+        return units.reduce(np.add, mixed ^ mixed >> 29, 0).view(np.int64)
+    if units.dtype == object:
+        return np.array([unit if isinstance(unit, int) else -id(unit) for unit in units], np.int64)
+    return units.astype(np.int64)

@@ -12,6 +12,7 @@ from ontolike.kernels.arrays import Array
 from ontolike.kernels.compiling import plain
 from ontolike.kernels.matching import best_match_average, coverage, frame_pairs
 from ontolike.measures.kept import kept, parts_of
+from ontolike.measures.overlaps import identities
 from ontolike.measures.scorer import Scorer, Tiler, Units
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame
@@ -169,10 +170,3 @@ class SlotMatching(Scorer):
 
 def _slot_weights(slots: Slots) -> Array:
     return slots.values.reduce(np.add, slots.rarity * slots.values.values, 0)
-
-
-def identities(units: Units) -> Array:
-    """A number for each concept or query, equal only for the same one."""
-    if units.dtype != object:
-        return units
-    return np.array([unit if isinstance(unit, int) else -id(unit) for unit in units], np.int64)

@@ -12,7 +12,7 @@ import numpy as np
 from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.selection import closest
-from ontolike.kernels.threads import in_order, slices
+from ontolike.kernels.threads import in_order, require_polars, slices
 from ontolike.measures.batches import take
 from ontolike.measures.operands import Side
 from ontolike.measures.results import grid
@@ -85,6 +85,7 @@ class Job:
 
     def long(self, cut: Cut, labels: bool, progress: Progress | None) -> Iterator[pl.DataFrame]:
         """Frames with a row a pair; at least one, so that an empty result has its columns."""
+        require_polars()
         width = len(self.side)
         if not len(self.rows) or not width:
             yield self._frame(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32), labels)

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from ontolike.kernels.threads import require_polars
 from ontolike.model.report import MOST_EXAMPLES, Report
 
 _Text, _Flag = pl.String, pl.Boolean
@@ -61,6 +62,9 @@ class Draft:
     english: bool = True
     may_be_empty: bool = False  # a file declares itself an ontology, if only of relations or imports
     _parts: dict[str, list[pl.DataFrame]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require_polars()
 
     def add(self, table: str, rows: pl.DataFrame) -> None:
         """Append rows that have some of the table's columns. Other columns are ignored."""

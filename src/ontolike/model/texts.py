@@ -78,8 +78,7 @@ class Texts(Stored):
         if "positions" in self.__dict__ or next(self._asked) > _SCANS:
             last = self.positions.get(text, -1)
         else:
-            at = -1 if "\0" in text else self._bytes.rfind(f"\0{text}\0".encode(errors="surrogatepass"))
-            last = int(np.searchsorted(self.zeros, at)) if at >= 0 else -1
+            last = self._scan(text)
         if last < 0:
             return range(0)
         source = self.__dict__.get("all", self)
@@ -92,6 +91,12 @@ class Texts(Stored):
     def _asked(self) -> count[int]:
         return count()
 
-    @cached_property
-    def _bytes(self) -> bytes:
-        return self.data.tobytes()
+    def _scan(self, text: str) -> int:
+        """The last position of a string or -1: of those with its length, narrowed down from the last byte."""
+        encoded = text.encode(errors="surrogatepass")
+        fitting = np.flatnonzero(np.diff(self.zeros) == len(encoded) + 1)
+        for back, byte in enumerate(reversed(encoded), 1):
+            if len(fitting) < 8:
+                break
+            fitting = fitting[self.data[self.zeros[fitting + 1] - back] == byte]
+        return next((position for position in fitting[::-1].tolist() if self[position] == text), -1)

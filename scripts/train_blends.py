@@ -21,7 +21,7 @@ from ontolike.measures.learned.saved import Saved
 
 RATINGS = SHARED / "data" / "ratings"
 KEPT_FOR_TESTING = ["simlex999/SimLex-999.txt", "mc30/EN-MC-30.txt"]
-# Each set, rated from 0 to 10, with its part of speech and the weight of a pair. Nouns are scarce, so they weigh more.
+# Each set, rated from 0 to 10, with its usual part of speech and the weight of a pair. Verbs abound, and weigh less.
 BY_PEOPLE = {
     "SimVerb-3500 (Gerz and others 2016)": (RATINGS / "simverb3500/SimVerb-3500.txt", "v", 1),
     "WordSim-353, its similarity part (Finkelstein and others 2002)": (
@@ -30,15 +30,17 @@ BY_PEOPLE = {
         1,
     ),
 }
-BY_A_MODEL = {"Model-labelled noun pairs": (Path(__file__).with_name("model_labelled_nouns.csv"), "n", 4)}
+BY_A_MODEL = {"Model-labelled nouns and adjectives": (Path(__file__).with_name("model_labelled_pairs.csv"), "n", 3)}
 PENALTY = 100
+OWN_SHARE = 0.5
+FREE = 10  # the size of a column that is hardly to be penalised
 
 
 def training_pairs(wordnet: ol.Ontology, sets: dict[str, tuple[Path, str, int]]) -> pl.DataFrame:
     words = pl.concat_list("a", "b").list.sort().list.join(" ")
     tested = pl.concat(ol.read_ratings(RATINGS / name, wordnet).table for name in KEPT_FOR_TESTING)
     tables = [
-        ol.read_ratings(path, wordnet).table.with_columns(rater=pl.lit(name), pos=pl.lit(pos))
+        ol.read_ratings(path, wordnet).table.with_columns(rater=pl.lit(name), pos=pl.col("pos").fill_null(pos))
         for name, (path, pos, _) in sets.items()
     ]
     return pl.concat(tables).filter(
@@ -50,20 +52,26 @@ def train(wordnet: ol.Ontology, sets: dict[str, tuple[Path, str, int]], embeddin
     ratings = ol.read_ratings(training_pairs(wordnet, sets), wordnet, scale=(0, 10))
     features = Features.of(wordnet, MEASURES, embedding)
     table = pairs_of(features, ratings.things, ratings.pairs[ratings.pair]).table
-    centre, scale = table.mean(axis=0), table.std(axis=0) + 0.01
-    # Each set has a level of its own, which is hardly penalised and is then averaged.
-    levels = 10 * np.eye(len(sets))[ratings.rater]
+    # All parts of speech share weights, and each departs from them a little. Nouns stand for any other ontology.
+    plain = table[:, : table.shape[1] // len(features.kinds)]
+    centre, scale = plain.mean(axis=0), plain.std(axis=0) + 0.01
+    standard = np.column_stack([(plain - centre) / scale, np.full(len(plain), FREE)])
+    departures = [OWN_SHARE * standard * (ratings.table["pos"] == pos).to_numpy()[:, None] for pos in "nva"]
+    levels = FREE * np.eye(len(sets))[ratings.rater]  # each set has a level of its own, which is not kept
     weights = np.array([sets[name][2] for name in ratings.raters])[ratings.rater]
-    ridge = Ridge(PENALTY).fit(np.hstack([(table - centre) / scale, levels]), ratings.values / 10, weights)
-    slopes = ridge.coef_[: len(centre)] / scale
-    bias = ridge.intercept_ + np.average(levels @ ridge.coef_[len(centre) :], weights=weights) - slopes @ centre
+    ridge = Ridge(PENALTY).fit(np.hstack([standard, *departures, levels]), ratings.values / 10, weights)
+    shared, noun, *others = ridge.coef_[: -len(sets)].reshape(4, -1)
+    by_kind = np.array([shared + OWN_SHARE * noun, *(OWN_SHARE * (other - noun) for other in others)])
+    slopes = by_kind[:, :-1] / scale
+    slopes[:, features.names.index("constant")] += FREE * by_kind[:, -1] - slopes @ centre
+    bias = ridge.intercept_ + np.average(levels @ ridge.coef_[-len(sets) :], weights=weights)
     counts = dict(zip(ratings.raters, np.bincount(ratings.rater).tolist(), strict=True))
     return Saved(
         "blend",
         described(wordnet) | {"ontology": "", "pairs": counts},
         list(MEASURES),
         embedding,
-        weights=dict(zip(features.names, slopes.reshape(2, -1).T.round(5).tolist(), strict=True)),
+        weights=features.named(slopes.round(5)),
         bias=round(float(bias), 5),
     )
 

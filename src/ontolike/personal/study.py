@@ -30,7 +30,7 @@ from ontolike.readers.ratings import as_ratings
 FORMAT, VERSION = "ontolike-study", 1
 LEAST_PAIRS = 9  # three in each fold
 _MOST_IN_MATRIX = 300  # raters
-_ALSO_COMPARED = ("distance", "resnik", "wang", "frame", "soft_frame")
+_ALSO_COMPARED = ("distance", "wang", "frame", "soft_frame")
 
 
 class Study(dict[str, Any]):

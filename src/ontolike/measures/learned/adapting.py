@@ -51,14 +51,14 @@ def changed(scorer: Blended, saved: Saved, change: Change, pairs: Pairs) -> Blen
     """`saved` with the scorer's weights and layers after a change. Only a model without layers may be rescaled."""
     assert not (change.slope and saved.layers)
     ontology, things = scorer.ontology, pairs.things.things
-    weights = (1 + change.slope) * scorer.weights + change.weights.reshape(2, -1).T
+    weights = (1 + change.slope) * scorer.weights + change.weights.reshape(scorer.weights.shape)
     new = [
         (Layer([name_of(ontology, things[each]) for each in used], term.pairs.tolist(), term.amounts.tolist()), term)
         for used, term in change.terms
     ]
     saved = replace(
         saved,
-        weights=dict(zip(scorer.features.names, weights.tolist(), strict=True)),
+        weights=scorer.features.named(weights),
         bias=(1 + change.slope) * scorer.saved.bias + change.bias,
         layers=[layer for layer, _ in (*scorer.layers, *new)],
     )

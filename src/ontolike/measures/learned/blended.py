@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -50,9 +51,11 @@ class Blended(Scorer):
         """`known` has the terms of any layers that were built already."""
         self.ontology, self.saved, self._known = ontology, saved, {id(layer): term for layer, term in known}
         self.features = Features.of(ontology, saved.measures, saved.embedding)
-        if unknown := set(saved.weights) - set(self.features.names):
+        names, kinds = self.features.names, self.features.kinds
+        if unknown := {name for of_kind in saved.weights.values() for name in of_kind} - set(names):
             raise FileError(f"The model uses the unknown features {listing(sorted(unknown))}. Upgrade ontolike.")
-        self.weights = np.array([saved.weights.get(name, [0.0, 0.0]) for name in self.features.names], float)
+        listed = [[saved.weights.get(kind, {}).get(name, [0, 0]) for name in names] for kind in kinds]
+        self.weights = np.array(listed, float).transpose(0, 2, 1)  # by kind, form and feature, as in a table of them
 
     @cached_property
     def layers(self) -> list[tuple[Layer, Term | None]]:
@@ -72,7 +75,7 @@ class Blended(Scorer):
 
     def unsquashed(self, pairs: Pairs) -> Array:
         terms = sum(term.of_pairs(pairs.things, pairs.ends) for _, term in self.layers if term)
-        return pairs.table @ self.weights.T.ravel() + self.saved.bias + terms
+        return pairs.table @ self.weights.ravel() + self.saved.bias + terms
 
     def explain(self, a: Units, b: Units) -> dict[str, Any]:
         meeting = self._aligned(a, b)
@@ -80,14 +83,15 @@ class Blended(Scorer):
             return {"note": "A thing with itself scores 1."}
         adds: dict[str, float] = defaultdict(float)
         shown: dict[str, float] = {}
-        for name, weights, values in zip(self.features.names, self.weights, self.features.values(meeting), strict=True):
+        weights = np.array([1, *(share[0] for share in self.features.shares(meeting))]) @ self.weights.swapaxes(0, 1)
+        for name, own, values in zip(self.features.names, weights.T, self.features.values(meeting), strict=True):
             group = name.partition("/")[0]
-            adds[group] += float(weights @ [values[0], bent(values[0])])
+            adds[group] += float(own @ [values[0], bent(values[0])])
             shown.setdefault(group, float(values[0]))
+        why: dict[str, Any] = {"base": self.saved.bias + adds.pop("constant")}
         largest = sorted(filter(adds.get, adds), key=lambda group: -abs(adds[group]))
-        why: dict[str, Any] = {"base": self.saved.bias}
         why["features"] = [{"feature": group, "value": shown[group], "adds": adds[group]} for group in largest]
-        why["ratings_of_like_pairs"] = sum(float(term.values(meeting)[0]) for _, term in self.layers if term)
+        why["ratings_of_like_pairs"] = sum((float(term.values(meeting)[0]) for _, term in self.layers if term), 0.0)
         return why | {"sum": why["base"] + sum(adds.values()) + why["ratings_of_like_pairs"]}
 
     def _aligned(self, left: Units, right: Units) -> Aligned:
@@ -102,15 +106,18 @@ class Blended(Scorer):
 
     def _scores(self, meeting: Meeting) -> Array:
         same = np.equal(*meeting.sides(lambda things: things.keys))
-        total = np.full(same.shape, self.saved.bias, float)
-        # Between concepts the best senses are the usual ones, and the one array is weighed once.
-        waiting: list[tuple[Array, Array]] = []
-        for weights, values in zip(self.weights, self.features.values(meeting), strict=True):
-            if waiting and waiting[0][1] is values:
-                weights = weights + waiting.pop()[0]
-            _add(total, waiting)
-            waiting = [(weights, values)]
-        _add(total, waiting)
+        shares = [np.ones(1), *self.features.shares(meeting)]
+        sums = {kind: np.zeros(same.shape) for kind, share in enumerate(shares) if share.any()}
+        # Between concepts the best, usual and mean scores are one array, which is weighed once.
+        numbered = enumerate(self.features.values(meeting))
+        for _, run in groupby(numbered, key=lambda each: id(each[1])):
+            places, (values, *_) = zip(*run, strict=True)
+            weights = self.weights[:, :, places].sum(axis=2).tolist()
+            if values.any():
+                curved = bent(values)
+                for kind, total in sums.items():
+                    total += weights[kind][0] * values + weights[kind][1] * curved
+        total = self.saved.bias + sum(shares[kind] * each for kind, each in sums.items())
         for _, term in self.layers:
             total += term.values(meeting) if term else 0
         return np.where(same, 1.0, squashed(total).clip(0, 1))
@@ -123,9 +130,3 @@ class Blended(Scorer):
             return None
         anchors = Anchors(Things(self.ontology, found, self.saved.embedding), np.arange(len(found)))
         return Term(anchors, pairs, np.array(layer.amounts)[kept])
-
-
-def _add(total: Array, weighted: list[tuple[Array, Array]]) -> None:
-    for weights, values in weighted:
-        straight, curved = weights.tolist()
-        total += straight * values + curved * bent(values)

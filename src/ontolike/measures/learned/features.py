@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import xxhash
@@ -21,7 +21,10 @@ from ontolike.measures.record import formula_record
 from ontolike.measures.scorer import Scorer, Setting, Units
 from ontolike.model.ontology import Ontology
 
-MEASURES = ("path", "wu_palmer", "lin", "jiang_conrath", "simgic", "vector", "edit", "tfidf", "name")
+MEASURES = ("path", "wu_palmer", "resnik", "lin", "jiang_conrath", "simgic", "vector", "edit", "tfidf", "name")
+
+# What makes two of these alike differs from what makes two nouns alike, so they have further weights of their own.
+PARTS_OF_SPEECH = ("verb", "adjective")
 
 _REMEMBERED, _WORTH_REMEMBERING = 3, 256  # lists of things, and their length
 _CELLS_A_BATCH = 1 << 18
@@ -47,6 +50,7 @@ def _subsumes(setting: Setting) -> Scorer:
 
 _RELATIONS: dict[str, Callable[[Setting], Scorer]] = {
     "subsumes": _subsumes,
+    "neighbourhood": lambda setting: links.Neighbourhood(setting.ontology),
     "linked": lambda setting: links.linked(setting.ontology),
     "opposite": lambda setting: links.opposite(setting.ontology),
     "opposite_roots": lambda setting: links.opposite_roots(setting.ontology),
@@ -94,10 +98,26 @@ class Features:
         """In the order of `values`. The part before a slash is what an explanation groups them by."""
         amounts = ["ic", "senses", *["plainness", *_AXES] * bool(self.embedding)]
         return [
-            *(f"{name}/{sense}" for name in (*self.singles, *_RELATIONS) for sense in ("best", "usual")),
+            *(f"{name}/{sense}" for name in (*self.singles, *_RELATIONS) for sense in ("best", "usual", "mean")),
             *["embedding/names", "embedding/meanings", "embedding/crossed"] * bool(self.embedding),
             *(f"{name}/{how}" for name in amounts for how in ("mean", "gap")),
+            "constant",
         ]
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """Each has a weight for every feature and one for its bent form. The first applies to all pairs."""
+        return ["all", *(part for part in PARTS_OF_SPEECH if part in self.ontology.divisions)]
+
+    def shares(self, meeting: Meeting) -> list[Array]:
+        """How far each pair is of each kind after the first."""
+        parts = (partial(Things.share_in, division=kind) for kind in self.kinds[1:])
+        return [np.sqrt(np.multiply(*meeting.sides(part))) for part in parts]
+
+    def named(self, weights: Array) -> dict[str, dict[str, list[float]]]:
+        """The weights of the columns of `table`, as a file holds them."""
+        by_kind = zip(self.kinds, weights.reshape(len(self.kinds), 2, -1), strict=True)
+        return {kind: dict(zip(self.names, own.T.tolist(), strict=True)) for kind, own in by_kind}
 
     def things(self, units: Units) -> Things:
         if units.dtype == object or len(units) < _WORTH_REMEMBERING:
@@ -115,6 +135,7 @@ class Features:
                 scores = 1 / (1 + scores)
             yield meeting.best(scores)
             yield meeting.best(scores, discounted=True)
+            yield meeting.mean(scores)
         left, right = meeting.left, meeting.right
         if self.embedding:
             yield meeting.dot(left.wordings, right.wordings)
@@ -124,14 +145,16 @@ class Features:
             a, b = meeting.sides(amount)
             yield (a + b) / 2
             yield np.abs(a - b)
+        yield np.ones(1)
 
     def table(self, things: Things, pairs: Array) -> Array:
-        """A row for each pair of positions: the features, and then their bent forms."""
+        """A row for each pair of positions: for each kind the features, and then their bent forms."""
         table = np.empty((len(pairs), len(self.names)))
         for part in batches(things.senses.sizes[pairs].prod(axis=1), _CELLS_A_BATCH):
             for column, values in enumerate(self.values(Aligned(things, *pairs[part].T))):
                 table[part, column] = values
-        return np.hstack([table, bent(table)])
+        table = np.hstack([table, bent(table)])
+        return np.hstack([table, *(table * share[:, None] for share in self.shares(Aligned(things, *pairs.T)))])
 
     @cached_property
     def _distances(self) -> set[str]:

@@ -51,7 +51,7 @@ class Saved:
     rater: str | None = None
     task: str | None = None
     # Of a blend:
-    weights: dict[str, list[float]] = field(default_factory=dict)  # of each feature, and of its bent form
+    weights: dict[str, dict[str, list[float]]] = field(default_factory=dict)  # by kind and feature: plain, and bent
     bias: float = 0.0
     layers: list[Layer] = field(default_factory=list)
     spread: float | None = None  # of the group's ratings
@@ -123,7 +123,8 @@ class Saved:
         _require(isinstance(self.fitted_on, dict), "fitted_on")
         _require(all(isinstance(name, str) and name not in SHIPPED for name in self.measures), "measures")
         _require(all(isinstance(text, str | None) for text in (self.embedding, self.rater, self.task)), "names")
-        _require(_is_table([[self.bias, 0], self.scale or [0, 1], *self.weights.values()], 2), "weights")
+        weights = [pair for of_kind in self.weights.values() for pair in of_kind.values()]
+        _require(_is_table([[self.bias, 0], self.scale or [0, 1], *weights], 2), "weights")
         positive = [self.spread or 1, self.half_life or 1, *(self.variances or {}).values()]
         _require(all(0 < number < math.inf for number in positive), "variances")
         for part in self.rated:

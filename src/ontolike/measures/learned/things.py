@@ -55,6 +55,10 @@ class Things:
     def mean(self, of_concepts: Array) -> Array:
         return self.senses.reduce(np.add, of_concepts[self.senses.items] * self.shares, 0)
 
+    def share_in(self, division: str) -> Array:
+        inside = self.ontology.division[self.senses.items] == self.ontology.divisions.index(division)
+        return self.senses.reduce(np.add, inside * self.shares, 0)
+
     @cached_property
     def meanings(self) -> Array:
         """The embeddings of the senses, averaged."""
@@ -104,6 +108,10 @@ class Meeting(ABC):
         """The highest of `scores` for each two things; if `discounted`, rare senses count less."""
 
     @abstractmethod
+    def mean(self, scores: Array) -> Array:
+        """The mean of `scores` for each two things, by the weights of their senses."""
+
+    @abstractmethod
     def sides(self, of: Callable[[Things], Array]) -> tuple[Array, Array]:
         """A number for each thing, laid out so that the two sides broadcast."""
 
@@ -136,6 +144,12 @@ class Aligned(Meeting):
         discounts = self.left.discounts
         return np.maximum.reduceat(scores * discounts[left] * discounts[right] if discounted else scores, starts)
 
+    def mean(self, scores: Array) -> Array:
+        if self.left.plain:
+            return scores
+        starts, left, right = self._cells
+        return np.add.reduceat(scores * self.left.shares[left] * self.left.shares[right], starts)
+
     def sides(self, of: Callable[[Things], Array]) -> tuple[Array, Array]:
         values = of(self.left)
         return values[self.first], values[self.second]
@@ -157,10 +171,16 @@ class Crossed(Meeting):
         return out
 
     def best(self, scores: Array, *, discounted: bool = False) -> Array:
+        return self._reduced(np.maximum, scores, lambda side: side.discounts if discounted else np.ones(1))
+
+    def mean(self, scores: Array) -> Array:
+        return self._reduced(np.add, scores, lambda side: side.shares)
+
+    def _reduced(self, operation: np.ufunc, scores: Array, weights: Callable[[Things], Array]) -> Array:
         for axis, side in enumerate((self.left, self.right)):
             if not side.plain:
-                weighted = scores * np.expand_dims(side.discounts, 1 - axis) if discounted else scores
-                scores = np.maximum.reduceat(weighted, side.senses.starts[:-1], axis=axis)
+                weighted = scores * np.expand_dims(weights(side), 1 - axis)
+                scores = operation.reduceat(weighted, side.senses.starts[:-1], axis=axis)
         return scores
 
     def sides(self, of: Callable[[Things], Array]) -> tuple[Array, Array]:

@@ -117,10 +117,10 @@ class Blended(Scorer):
                 curved = bent(values)
                 for kind, total in sums.items():
                     total += weights[kind][0] * values + weights[kind][1] * curved
-        total = self.saved.bias + sum(shares[kind] * each for kind, each in sums.items())
+        scores: Any = self.saved.bias + sum(shares[kind] * each for kind, each in sums.items())
         for _, term in self.layers:
-            total += term.values(meeting) if term else 0
-        return np.where(same, 1.0, squashed(total).clip(0, 1))
+            scores += term.values(meeting) if term else 0
+        return np.where(same, 1.0, squashed(scores).clip(0, 1))
 
     def _term(self, layer: Layer) -> Term | None:
         from ontolike.measures.learned.traits import Anchors, Term

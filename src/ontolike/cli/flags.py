@@ -107,7 +107,7 @@ class Items:
 @dataclass
 class Scoring:
     measure: Annotated[
-        str | None, Option("-m", "--measure", help="One of `ontolike info --measures`. [default: lin]")
+        str | None, Option("-m", "--measure", help="One of `ontolike info --measures`, or a model. [default: lin]")
     ] = None
     ic: Annotated[str | None, Option(help="An intrinsic model, or a file. [default: the annotations, or seco]")] = None
     combine: Annotated[str, Option(help=f"For sets: {', '.join(COMBINERS)}.")] = "bma"
@@ -120,6 +120,8 @@ class Scoring:
     provenance: Annotated[
         str | None, Option(metavar="FILE", help="Save the releases and settings behind the scores, as JSON.")
     ] = None
+    rater: Annotated[str | None, Option(help="Use this person's measure from a group's model.")] = None
+    task: Annotated[str | None, Option(help="Use their measure for this task.")] = None
 
     def open(self, source: Source, items: Items, default: Callable[[Annotations], str | None] | None = None) -> Measure:
         """`default` may choose a measure for the annotations, where the user has named none."""
@@ -134,6 +136,8 @@ class Scoring:
             log_base=self.log_base,
             unknown=self.unknown,
             threads=self.threads,
+            rater=self.rater,
+            task=self.task,
             **self._options(),
         )
         if self.provenance:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,6 +23,7 @@ from ontolike.measures import catalogue, information
 from ontolike.measures.batches import SETS, level
 from ontolike.measures.combiners import COMBINERS
 from ontolike.measures.explanation import Explanation, reasons, short
+from ontolike.measures.learned.record import Learned
 from ontolike.measures.operands import Operands, Side
 from ontolike.measures.record import Record, formula_record
 from ontolike.measures.results import Matrix, allocate, described
@@ -42,7 +44,7 @@ _notes = logging.getLogger("ontolike")
 
 def measure(
     ontology: Ontology,
-    name: str | Record | Callable[..., Any] = "lin",
+    name: str | os.PathLike[str] | Record | Callable[..., Any] = "lin",
     *,
     ic: Any = None,
     annotations: Any = None,
@@ -51,9 +53,11 @@ def measure(
     log_base: float = math.e,
     unknown: str = "error",
     threads: int | None = None,
+    rater: str | None = None,
+    task: str | None = None,
     **options: Any,
 ) -> Measure:
-    """Make a measure, from the name of one in the catalogue or from a function of quantities.
+    """Make a measure, from the name of one in the catalogue, a model's file or a function of quantities.
 
     ic: annotations, an IC table, a WordNet count file, or the name of an intrinsic model. By default the
         annotations if there are any, and otherwise "seco".
@@ -62,13 +66,14 @@ def measure(
     combine: how the scores of members make the score of two sets.
     unknown: "nan" keeps the row of an unknown name, rather than raising an error.
     threads: by default one for each core.
+    rater, task: whose measure to take from a group's model, and for which of their tasks.
     options: those of the measure itself.
     """
     if not isinstance(ontology, Ontology):
         raise OptionError("measure takes the result of load() first, and then the name of a measure.")
     if not len(ontology):
         raise OptionError(f"{', '.join(ontology.origin.files)} holds no concepts to compare.")
-    record = name if isinstance(name, Record) else _record(name)
+    record = name if isinstance(name, Record) else _record(name, ontology)
     if isinstance(ic, Mapping) and not information.is_table(ic):
         ic = _annotations(ic, ontology)
     items = _annotations(annotations, ontology) if annotations is not None else ic
@@ -79,12 +84,26 @@ def measure(
         items = items.within(aspect)
     source = ic if ic is not None else items if items is not None else "seco"
     information.check(source, log_base)
-    return Measure(record, Setting(ontology, items, source, log_base), options, combine, unknown, threads)
+    parts = record, Setting(ontology, items, source, log_base), options, combine, unknown, threads
+    if isinstance(record, Learned):
+        from ontolike.measures.learned.model import Model
+
+        model = Model(*parts)
+        if rater is None and task in (None, model.saved.task):
+            return model
+        return model.for_rater(rater, task=task)
+    if rater is not None or task is not None:
+        raise OptionError(f"rater and task choose within a fitted model, and {record.name} is none. Give its file.")
+    return Measure(*parts)
 
 
-def _record(name: Any) -> Record:
+def _record(name: Any, ontology: Ontology) -> Record:
     if callable(name):
         return formula_record(name, "defined by its function", low=-math.inf, high=math.inf, symmetric=False)
+    if isinstance(name, os.PathLike) or re.search(r"[./\\]", str(name)):
+        from ontolike.measures.learned.model import opened
+
+        return opened(name, ontology)
     return catalogue.find(str(name))
 
 

@@ -99,7 +99,8 @@ class Operands:
             return self._concepts(numbers)
         if annotations is not None and (numbers := self._item_numbers(annotations, listed)) is not None:
             return self._items(annotations, numbers)
-        if annotations is None and (senses := ontology.senses_of_words(listed)) is not None:
+        by_senses = annotations is None and Word not in self.takes
+        if by_senses and (senses := ontology.senses_of_words(listed)) is not None:
             words = Groups.of_concepts(WORDS, senses, ontology.hierarchy.place)
             return Side(words, lambda at: ([self.name(listed[i], None)[0] for i in at], [""] * len(at)))
         return self._general(listed, lenient)
@@ -161,7 +162,7 @@ class Operands:
         if isinstance(thing, Concept):
             return ontology.number(thing)
         if isinstance(thing, Word):
-            return tuple(map(ontology.number, thing.senses))
+            return thing if Word in self.takes else tuple(map(ontology.number, thing.senses))
         if isinstance(thing, Text | Frame):
             if not isinstance(thing, self.takes):
                 example = "tfidf" if isinstance(thing, Text) else "frame"
@@ -207,7 +208,7 @@ class Operands:
                 _notes.warning("%s is taken as the item, not the concept %s.", name, ontology.names.show(concepts[0]))
             return self._item(annotations, name)
         if senses := ontology.bare_senses(name):
-            return tuple(senses)
+            return ontology.word(name) if Word in self.takes else tuple(senses)
         if ontology.names.find(name):
             return ontology.names.one(name)
         if annotations is not None and annotations.find(name):

@@ -1,4 +1,4 @@
-"""How often the true disease of a published case ranks first, and how fast. It takes about three minutes."""
+"""How often the true disease of a published case ranks first, and how fast. It takes about four minutes."""
 
 import csv
 import logging
@@ -10,11 +10,14 @@ from scipy.special import softmax
 import ontolike as ol
 from benchmarks.timing import ONTOLOGIES, SHARED, table
 
-FOLDS, STEPS, NUDGE = 5, 4, 0.02
+FOLDS, STEPS, NUDGE = 5, 5, 0.02
 # Every fit starts here, not at the defaults, which have seen all cases. `absent` is not fitted: see the manual.
 START = dict.fromkeys(["noise", "finer", "near"], 0.1)
 START |= dict.fromkeys(["unstated", "length", "described", "cohort"], 0.3)
-START |= dict.fromkeys(["rarity", "breadth", "weight", "overlap", "checklist"], 1.0) | {"coverage": 3.0, "denied": 3.0}
+START |= dict.fromkeys(["rarity", "breadth", "near_breadth", "weight", "overlap", "checklist"], 1.0) | {
+    "coverage": 3.0,
+    "denied": 3.0,
+}
 
 logging.getLogger("ontolike").setLevel(logging.ERROR)
 hpo = ol.load(ONTOLOGIES / "hpo/hp.obo.gz")

@@ -72,18 +72,17 @@ def naive(present, excluded, disease):
     score = c["coverage"] * sum(ic[a] * below[a] for a in closure) / (25 + sum(ic[a] * below[a] for a in TREE))
     for q in present:
         support = math.exp(c["rarity"] * ic[q]) * (0.6 * exact.get(q, 0) + 0.4 * below[q])
-        for a in above(q) - {q}:
-            support += math.exp(c["rarity"] * ic[a]) * (
-                c["finer"] * exact.get(a, 0) + c["near"] * below[a] * (ic[a] > 0)
-            )
-        ratio = c["noise"] + support / ((sum(exact.values()) + 3) / 10) ** c["breadth"]
+        support += sum(math.exp(c["rarity"] * ic[a]) * c["finer"] * exact.get(a, 0) for a in above(q) - {q})
+        nearby = sum(math.exp(c["rarity"] * ic[a]) * c["near"] * below[a] for a in above(q) - {q} if ic[a] > 0)
+        size = (sum(exact.values()) + 3) / 10
+        ratio = c["noise"] + support / size ** c["breadth"] + nearby / size ** c["near_breadth"]
         own = sum(ic[a] / sum(a in above(other) for other in present) for a in above(q)) / sum(map(ic.get, above(q)))
         weight = c["weight"] * own ** c["overlap"] / len(present) ** c["length"]
         score += weight * math.log(c["noise"] / 2 if denied & above(q) else ratio)
     if excluded := set(excluded) - closure:
-        rare = sum(e in stated and stated[e][0] < 0.5 * stated[e][1] for e in excluded)
+        rare = sum(e in exact and stated[e][0] < 0.5 * stated[e][1] for e in excluded)
         each = sum(c["denied"] * (e in denied) - c["absent"] * below[e] ** 3 for e in excluded)
-        score += (each + c["checklist"] * max(rare - 1, 0)) / math.sqrt(len(excluded))
+        score += (each + c["checklist"] * rare * max(1 - 2 / len(excluded), 0)) / math.sqrt(len(excluded))
     cohort = max(counts[share][1] for item, _, share in ROWS if item == disease)
     unstated = sum(not cases for _, cases in stated.values())
     return score + c["described"] * math.log(max(unstated / 5, 1)) + c["cohort"] * math.log(max(cohort / 5, 1))

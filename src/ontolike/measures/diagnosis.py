@@ -29,6 +29,7 @@ class Constants(NamedTuple):
     near: float
     rarity: float
     breadth: float
+    near_breadth: float
     unstated: float
     weight: float
     overlap: float
@@ -148,8 +149,8 @@ class _Items:
         features, constants, ic = self.profiles.features, self.scorer.constants, self.scorer.ic
         self.width = len(ic)
         self.postings = Postings(SUM_OF_PRODUCTS, features, 4 * self.width, np.float64)
-        size = self.profiles.findings + 3
-        self.dilution = (size / 10) ** -float(constants.breadth)
+        size = (self.profiles.findings + 3) / 10
+        self.dilution, self.near_dilution = size ** -float(constants.breadth), size ** -float(constants.near_breadth)
         assert features.values is not None
         expected = np.append(ic, np.zeros(3 * self.width))[features.items] * features.values
         self.expected = features.reduce(np.add, expected, 0) + 25  # lest one finding cover a thin item entirely
@@ -177,10 +178,12 @@ class _Items:
         above = self.scorer.ontology.hierarchy.ancestors.take(concepts)
         itself = above.items == concepts[above.owners()]
         rarity = np.exp(constants.rarity * ic[above.items])
-        below = rarity * np.where(itself, 1 - _SPECIFIC, constants.near * (ic[above.items] > 0))
-        exact = rarity * np.where(itself, _SPECIFIC, constants.finer)
+        exact, below = rarity * np.where(itself, _SPECIFIC, constants.finer), rarity * itself * (1 - _SPECIFIC)
         support = self._sums(above, {BELOW: below, EXACT: exact, DENIED: np.full(len(exact), -np.inf)})
         support *= self.dilution
+        nearby = self._sums(above, {BELOW: rarity * ~itself * constants.near * (ic[above.items] > 0)})
+        nearby *= self.near_dilution
+        support += nearby
         support += constants.noise
         return np.log(np.maximum(support, constants.noise * _CONTRADICTED, out=support), out=support)
 
@@ -191,10 +194,10 @@ class _Items:
         return np.where(chance < 0, constants.denied, -constants.absent * chance * chance * chance)
 
     def checklist(self, cases: _Cases) -> Array:
-        """Whoever rules out several findings that an item's cases mostly lack has gone through its list."""
-        rare = self._sums(cases.excluded, dict.fromkeys([RARE, DENIED], np.ones(len(cases.excluded.items))))
-        scale = self.scorer.constants.checklist / np.sqrt(np.maximum(cases.excluded.sizes, 1))
-        return np.maximum(rare - 1, 0) * scale[:, None]
+        """A long list of exclusions shows which findings an examiner saw reason to look for. One or two do not."""
+        count = np.maximum(cases.excluded.sizes, 2)
+        scale = self.scorer.constants.checklist * (1 - 2 / count) / np.sqrt(count)
+        return self._sums(cases.excluded, {RARE: np.ones(len(cases.excluded.items))}) * scale[:, None]
 
     def coverage(self, cases: _Cases) -> Array:
         """The part of the information expected of the item that the case shows."""

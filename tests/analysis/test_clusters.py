@@ -1,3 +1,4 @@
+import json
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -134,3 +135,11 @@ def test_genes_of_one_pathway_come_together(shared, go):
     lin = ol.measure(go, "lin", ic=ol.read_annotations(shared / "data/ontologies/go/goa_human-2019-01.gaf.gz", go))
     pathways = ["BRCA1 BRCA2 RAD51 ATM", "RPL3 RPL5 RPS6 RPL11", "NDUFA1 NDUFS1 COX5A", "HK1 PFKM ALDOA PKM"]
     assert partition(ol.cluster(lin, " ".join(pathways).split())) == {frozenset(each.split()) for each in pathways}
+
+
+def test_the_command_clusters_a_folder_of_phenopackets(families, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for leaf in LEAVES[:6]:
+        write(f"cohort/{leaf[2:]}.json", json.dumps({"phenotypicFeatures": [{"type": {"id": leaf}}]}))
+    assert run(["cluster", "-i", "families.obo", "cohort", "-o", "out.csv"]) == 0
+    assert partition(pl.read_csv("out.csv")) == {frozenset([f"{family}0", f"{family}1"]) for family in "xyz"}

@@ -93,3 +93,8 @@ def test_the_commands_give_the_same_p_values(lin, write, tmp_path, monkeypatch):
     }.items():
         assert run(f"{arguments} {given}".split()) == 0
         assert pl.read_csv("out.csv")["p_value"].to_list() == list(values)
+
+
+def test_random_terms_come_from_the_namespace_of_the_group(go):
+    lin, group = ol.measure(go), ["GO:0005634", "GO:0005739"]
+    assert ol.cohesion(lin, group, samples=80).equals(ol.cohesion(lin, group, go.under("GO:0005575"), samples=80))

@@ -12,7 +12,7 @@ from ontolike.analysis.grouping import around_leaders, best_count, cut, tree_of
 from ontolike.analysis.term_lists import read_list
 from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array, Ragged, firsts
-from ontolike.measures.batches import Groups, concepts_in, flattened, take
+from ontolike.measures.batches import SETS, flattened, level, only_concepts, take
 from ontolike.measures.details import details
 from ontolike.measures.measure import Measure
 from ontolike.measures.metric import distances_and_top
@@ -36,8 +36,8 @@ class Clusters(pl.DataFrame):
     def groups(self) -> pl.DataFrame:
         """A row a cluster. For enriched terms, this is the reduced list."""
         own = [name for name in ("p_value", "theme_id", "theme_label") if name in self.columns]
-        firsts = pl.col("representative", "representative_label", *own).first()
-        return self.drop_nulls("cluster").group_by("cluster", maintain_order=True).agg(firsts, size=pl.len())
+        shared = pl.col("representative", "representative_label", *own).first()
+        return self.drop_nulls("cluster").group_by("cluster", maintain_order=True).agg(shared, size=pl.len())
 
     def heat_map(self, path: Any = None) -> Picture:
         """The scores of all pairs, with the clusters along the diagonal. A path ends in .png, .svg, .pdf or .html."""
@@ -98,14 +98,14 @@ def cluster(
         joined = None if limit is None else len(rows) - int((tree[:, 2] <= limit).sum())
         group = cut(tree, leaves, k or joined or best_count(apart, tree, leaves))
     group, leader = _numbered(apart, group, p)
-    scores = measure.pairs(Side(known.batch, known.naming), Side(take(known.batch, leader[group]), known.naming))
+    scores = measure.pairs(known, Side(take(known.batch, leader[group]), known.naming))
     leading = known.table[leader[group]]
     frame = known.table.with_columns(
         cluster=group + 1, representative=leading["id"], representative_label=leading["label"], score=scores
     )
     if p is not None:
         frame = frame.with_columns(p_value=pl.Series(p).replace(math.inf, None))
-    if isinstance(known.batch, Groups) and len(concepts_in(known.batch)) == len(known.batch.of):
+    if level(known.batch) == SETS and only_concepts(known.batch):
         frame = frame.hstack(_themes(measure, known, group)[group])
     order = np.lexsort((apart[np.arange(len(rows)), leader[group]], leader[group] != np.arange(len(rows)), group))
     unknowns = [] if side.missing is None else [side.table_of(side.missing)]

@@ -11,12 +11,13 @@ import numpy as np
 from ontolike.errors import OptionError, not_one_of
 from ontolike.kernels.arrays import Array, Ragged, distinct
 from ontolike.kernels.threads import slices
-from ontolike.measures.batches import SETS, Batch, Groups, concepts_in, flattened, take
+from ontolike.measures.batches import SETS, Batch, Groups, concepts_in, flattened, level, only_concepts, take
 from ontolike.measures.details import details
 from ontolike.measures.measure import Measure
 from ontolike.measures.operands import Side
 from ontolike.measures.results import described
 from ontolike.measures.streams import Cut, Job
+from ontolike.model.ontology import Concepts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -90,7 +91,8 @@ def cohesion(
 ) -> pl.DataFrame:
     """For a group, or a mapping of named groups, the mean score of its pairs and how often a random group does as well.
 
-    among: what random groups are drawn from, by default all annotated items or, for a group of concepts, all concepts.
+    among: what random groups are drawn from, by default all annotated items; for groups of concepts, all concepts in
+        their GO namespaces or parts of speech.
     correction: over the groups, "bh" or "bonferroni".
     """
     import polars as pl
@@ -100,8 +102,11 @@ def cohesion(
     sides = {str(name): _distinct(measure, name, members) for name, members in named.items()}
     if not sides:
         raise OptionError("There are no groups. Name at least one.")
-    of_sets = any(isinstance(side.batch, Groups) for side in sides.values())
-    population = measure.side(_population(measure, among) if of_sets or among is not None else measure.ontology)
+    if among is None and all(level(side.batch) != SETS for side in sides.values()):
+        division = measure.ontology.division
+        used = np.concatenate([division[concepts_in(side.batch)] for side in sides.values()])
+        among = Concepts(measure.ontology, np.flatnonzero(np.isin(division, used)).astype(np.int32))
+    population = measure.side(_population(measure, among), "error")
     sizes = np.array([len(side) for side in sides.values()])
     if sizes.max() > len(population):
         raise OptionError(f"A group of {sizes.max():,} cannot be drawn from {len(population):,}. Widen `among`.")
@@ -149,12 +154,12 @@ def _distinct(measure: Measure, name: object, members: Any) -> Side:
 
 def _random_queries(measure: Measure, job: Job, count: int, seed: int) -> Iterator[Groups]:
     """Any excluded findings stay as they are in the real query."""
-    if len(concepts_in(job.rows.batch)) == 0:
+    batch, annotations = job.rows.batch, measure.setting.annotations
+    if not (only_concepts(batch) and only_concepts(job.side.batch)):
         raise OptionError("A p-value needs a query of concepts, since a random text or frame is not defined.")
-    asked, annotations = flattened(job.rows.batch), measure.setting.annotations
+    asked = flattened(batch)
     absent = details(asked)[0] == 0
-    size = int(job.rows.batch.members.sizes[0]) if isinstance(job.rows.batch, Groups) else 1
-    size = size if isinstance(job.rows.batch, Groups) and job.rows.batch.level == SETS else 1
+    size = int(batch.members.sizes[0]) if isinstance(batch, Groups) and batch.level == SETS else 1
     urn = flattened(job.side.batch) if annotations is None else annotations.members
     pool = urn.items[details(urn)[0] != 0]
     if len(distinct(pool)) < size:

@@ -24,7 +24,7 @@ _PAIR = {
 }
 _CONCEPT = ["concept_id", "term_id", "hpo_id", "go_id", "term", "terms", "concepts", "hpo_terms", "phenotypes"]
 _NAME = ["concept", *_CONCEPT, "item", "gene", "symbol", "word", "query", "label"]
-_PHENOPACKETS = re.compile(r"\.(json|jsonl|ndjson|yaml|yml|zip|tar|tgz)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+_PHENOPACKETS = re.compile(r"\.(json|jsonl|ndjson|yaml|yml|tar|tgz)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
 _FLAGS = dict.fromkeys(["true", "yes", "y", "1", "x", "not", "excluded", "absent"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "n", "0", "-", "na", "n/a", "none", "observed", "present", ""], False)
 _QUERY = ["query_id", "patient", "patient_id", "sample", "case", "case_id", "group", "cluster", "item", "name", "id"]
@@ -39,7 +39,7 @@ def thing(measure: Measure, text: str | None) -> Any:
 
 def argument(measure: Measure, text: str) -> Any:
     """A thing; or, for the path of phenopackets, a mapping of their cases."""
-    if names_phenopackets(text) and not knows(measure, text):
+    if not knows(measure, text) and names_phenopackets(text):
         return read_phenopackets(text, measure.ontology)
     return thing(measure, text)
 
@@ -52,6 +52,11 @@ def one_thing(measure: Measure, text: str) -> Any:
 
 
 def names_phenopackets(text: str) -> bool:
+    if text.lower().endswith(".zip"):  # which may hold a table instead
+        from ontolike.readers.documents import documents
+        from ontolike.readers.phenopackets import holds_phenopackets
+
+        return any(map(holds_phenopackets, documents(text)))
     return bool(_PHENOPACKETS.search(text)) or os.path.isdir(text)  # noqa: PTH112 (Path refuses a very long label)
 
 
@@ -75,8 +80,10 @@ def read_pairs(measure: Measure, path: str) -> pl.DataFrame:
     return _rows(measure, _table(path), _PAIR)
 
 
-def read_names(measure: Measure, path: str) -> list[Any]:
-    """The first column, or the one headed id, concept, gene or the like."""
+def read_names(measure: Measure, path: str) -> list[Any] | dict[str, Findings]:
+    """The first column, or the one headed id, concept, gene or the like; or the cases in phenopackets."""
+    if names_phenopackets(path):
+        return read_phenopackets(path, measure.ontology)
     return things(measure, _rows(measure, _table(path), {"id": _NAME})["id"].drop_nulls())
 
 

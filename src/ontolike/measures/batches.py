@@ -62,6 +62,11 @@ def flattened(batch: Batch) -> Ragged:
     return Ragged.singletons(batch)
 
 
+def only_concepts(batch: Batch) -> bool:
+    """Whether it holds no text, frame or other query."""
+    return only_concepts(batch.of) if isinstance(batch, Groups) else batch.dtype != object
+
+
 def concepts_in(batch: Batch) -> Array:
     while isinstance(batch, Groups):
         batch = batch.of

@@ -6,9 +6,10 @@ from typer import Argument, Option
 
 from ontolike.cli.flags import Items, Samples, Scoring, Seed, Source, grouped
 from ontolike.cli.output import Output
-from ontolike.cli.things import candidates, knows, read_names, read_queries, thing
+from ontolike.cli.things import argument, candidates, knows, read_names, read_queries
 from ontolike.errors import OptionError
 from ontolike.measures.measure import Measure
+from ontolike.readers.annotations import read_phenopackets
 
 _notes = logging.getLogger("ontolike")
 
@@ -20,7 +21,8 @@ def command(
     scoring: Scoring,
     output: Output,
     names: Annotated[
-        list[str] | None, Argument(metavar="[FILE | NAME...]", help="A list, or enriched terms with p-values.")
+        list[str] | None,
+        Argument(metavar="[FILE | NAME...]", help="A list, enriched terms with p-values, or phenopackets."),
     ] = None,
     under: Annotated[str | None, Option(metavar="CONCEPT", help="Take it and its descendants.")] = None,
     k: Annotated[int | None, Option("-k", help="The number of groups. [default: chosen by silhouette]")] = None,
@@ -71,9 +73,12 @@ def command(
 def _listed(measure: Measure, names: list[str] | None, under: str | None) -> Any:
     if not names:
         return candidates(measure, None, under)
-    if len(names) > 1:
-        return [thing(measure, name) for name in names]
-    only = thing(measure, names[0])
+    given = [argument(measure, name) for name in names]
+    if any(isinstance(each, dict) for each in given):
+        return given[0] if len(given) == 1 else read_phenopackets(names, measure.ontology)
+    if len(given) > 1:
+        return given
+    only = given[0]
     if names[0] == "-" or not knows(measure, only):
         return names[0] if names[0] == "-" else Path(names[0])
     return only if isinstance(only, list) else [only]

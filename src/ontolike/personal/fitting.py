@@ -19,7 +19,7 @@ from ontolike.measures.learned.features import MEASURES
 from ontolike.measures.learned.model import Model, described, pairs_of, record_of
 from ontolike.measures.learned.people import traits_of
 from ontolike.measures.learned.posterior import Pairs
-from ontolike.measures.learned.saved import METHODS, SHIPPED, Panel, Saved
+from ontolike.measures.learned.saved import METHODS, SHIPPED, SOURCES, Panel, Saved
 from ontolike.measures.learned.targets import on_unit_scale
 from ontolike.measures.scorer import Setting
 from ontolike.model.ontology import Ontology
@@ -109,7 +109,7 @@ def fit(
         saved,
         spread=group.spread,
         scale=list(given.scale or (float(given.values.min()), float(given.values.max()))),
-        variances=group.members and group.members._asdict(),
+        variances=group.members and dict(zip(SOURCES, group.members, strict=False)),
         half_life=None if half_life == np.inf else half_life,
         panel=_panel(training),
     )

@@ -9,7 +9,17 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array
 from ontolike.measures.learned.adapting import personal_evidence
-from ontolike.measures.learned.posterior import GROUP, MEMBER, Change, Evidence, Pairs, Variances, learn, likeliest
+from ontolike.measures.learned.posterior import (
+    EMBEDDED_GROUP,
+    GROUP,
+    MEMBER,
+    Change,
+    Evidence,
+    Pairs,
+    Variances,
+    learn,
+    likeliest,
+)
 from ontolike.measures.learned.targets import USUAL_SPREAD, evened, recency
 
 _GROUP_SAMPLE = 800  # pairs from which the group's variances are estimated
@@ -74,7 +84,8 @@ def fit_group(pairs: Pairs, before: Array, votes: Votes, half_life: float | None
     rated, targets, precision = _consensus(votes, half_life)
     evidence = Evidence(pairs.take(rated), targets, before[rated], precision, votes.spread)
     random = np.random.default_rng(0)
-    variances = likeliest([evidence.take(random.permutation(len(rated))[:_GROUP_SAMPLE])], GROUP, trust=2)
+    usual = EMBEDDED_GROUP if pairs.things.embedding else GROUP
+    variances = likeliest([evidence.take(random.permutation(len(rated))[:_GROUP_SAMPLE])], usual, trust=2)
     change = learn(evidence, variances, rescale=True)
     if len(votes.by_rater) < 2:
         return GroupFit(change, votes.spread, None)

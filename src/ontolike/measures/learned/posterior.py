@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontolike.kernels.arrays import Array
+from ontolike.measures.learned import contrasts
 from ontolike.measures.learned.features import Features
 from ontolike.measures.learned.things import Things
 from ontolike.measures.learned.traits import Anchors, Term
@@ -25,9 +26,13 @@ class Variances(NamedTuple):
     level: float
     slope: float
     noise: float
+    meanings: float = 0.0  # these three are the kinds of Contrasts, which only a group has enough ratings for
+    names: float = 0.0
+    gaps: float = 0.0
 
 
 GROUP = Variances(0.1, 0.01, 0.02, 0.04, 0.04, level=0.5, slope=0.1, noise=0.4)
+EMBEDDED_GROUP = GROUP._replace(meanings=0.04, names=0.02, gaps=0.02)
 MEMBER = Variances(0.02, 0.01, 0.02, 0.03, 0.03, level=0.2, slope=0.05, noise=0.45)  # of a group that rated too
 LONER = Variances(0.05, 0.02, 0.03, 0.04, 0.1, level=0.2, slope=0.1, noise=0.45)
 
@@ -88,7 +93,7 @@ class Evidence:
 
 
 class _System:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, variances: Variances) -> None:
         self.evidence, table = evidence, evidence.pairs.table
         self.errors = (evidence.targets - evidence.before) / evidence.spread
         self.centre, self.scale = table.mean(axis=0), np.sqrt((table.var(axis=0) + _LEAST_SPREAD**2) * table.shape[1])
@@ -96,12 +101,16 @@ class _System:
         self.tilt = (evidence.before - evidence.before.mean()) / evidence.spread
         self.used, ends = np.unique(evidence.pairs.ends, return_inverse=True)
         self.anchors, self.ends = Anchors(evidence.pairs.things, self.used), ends.reshape(-1, 2)
-        self.kernels = [self.features @ self.features.T, *self.anchors.covariances(self.ends)]
+        kernels = [self.features @ self.features.T, *self.anchors.covariances(self.ends)]
+        self.kernels = dict(zip(Variances._fields, kernels, strict=False))
+        if variances.meanings:
+            found = contrasts.covariances(evidence.pairs.things, evidence.pairs.ends)
+            self.kernels |= dict(zip(Variances._fields[-3:], found, strict=True))
 
     def covariance(self, variances: Variances) -> Array:
         total = np.outer(variances.slope * self.tilt, self.tilt) + variances.level
-        for variance, kernel in zip(variances, self.kernels, strict=False):
-            total += variance * kernel
+        for source, kernel in self.kernels.items():
+            total += getattr(variances, source) * kernel
         total[np.diag_indices_from(total)] += variances.noise / self.evidence.precision
         return total
 
@@ -109,14 +118,16 @@ class _System:
         """For each source, the square that the ratings give it and the one that the variances expect."""
         inverse = np.linalg.inv(self.covariance(variances))
         pull, noise = inverse @ self.errors, 1 / self.evidence.precision
-        found = [(pull @ kernel @ pull, np.vdot(inverse, kernel)) for kernel in self.kernels]
-        found += [((pull @ line) ** 2, line @ inverse @ line) for line in (np.ones(len(pull)), self.tilt)]
-        return np.array([*found, (pull**2 @ noise, inverse.diagonal() @ noise)])
+        found = {source: (pull @ kernel @ pull, np.vdot(inverse, kernel)) for source, kernel in self.kernels.items()}
+        for source, line in (("level", np.ones(len(pull))), ("slope", self.tilt)):
+            found[source] = (pull @ line) ** 2, line @ inverse @ line
+        found["noise"] = pull**2 @ noise, inverse.diagonal() @ noise
+        return np.array([found.get(source, (0, 0)) for source in Variances._fields])
 
 
 def likeliest(samples: Sequence[Evidence], usual: Variances, trust: float) -> Variances:
     """The variances that explain the samples best, by MacKay's rule. `usual` counts as `trust` observations."""
-    systems, variances = [_System(sample) for sample in samples if len(sample)], np.array(usual)
+    systems, variances = [_System(sample, usual) for sample in samples if len(sample)], np.array(usual)
     for _ in range(_ROUNDS if systems else 0):
         found, expected = sum(system.moments(Variances(*variances)) for system in systems).T  # type: ignore[union-attr]
         variances = (variances**2 * found + trust * np.array(usual)) / (variances * expected + trust)
@@ -128,7 +139,7 @@ def learn(evidence: Evidence, variances: Variances, *, rescale: bool) -> Change:
     count = -(-len(evidence) // MOST_AT_ONCE)
     weights, bias, slope, terms = np.zeros(evidence.pairs.table.shape[1]), 0.0, 0.0, []
     for start in range(count):
-        system = _System(evidence.take(slice(start, None, count)))
+        system = _System(evidence.take(slice(start, None, count)), variances)
         pull = np.linalg.solve(system.covariance(variances), system.errors) * evidence.spread / count
         own = variances.weights * (pull @ system.features) / system.scale
         weights, bias = weights + own, bias - own @ system.centre
@@ -136,6 +147,7 @@ def learn(evidence: Evidence, variances: Variances, *, rescale: bool) -> Change:
             tilt = variances.slope * (pull @ system.tilt) / evidence.spread
             slope, bias = slope + tilt, bias + variances.level * pull.sum() - tilt * system.evidence.before.mean()
         # The parts' opinions are averaged, but only one part knows of any given pair.
-        amounts = np.outer(pull, np.array(variances[1:5]) * [1, 1, 1, count])
+        kinds = [getattr(variances, source) * (count if source == "pair" else 1) for source in system.kernels]
+        amounts = np.outer(pull, kinds[1:])
         terms.append((system.used, Term(system.anchors, system.ends, amounts)))
     return Change(weights, float(bias), float(slope), terms)

@@ -19,6 +19,7 @@ from ontolike.readers.cache import whole_file
 FORMAT, VERSION = "ontolike-model", 1
 METHODS = ("blend", "clusters")
 SHIPPED = ("blend", "blend_lite")
+SOURCES = ("weights", "concept", "like_concept", "like_pair", "pair", "level", "slope", "noise")  # of a member's errors
 _LARGEST = 1 << 29  # bytes; ten million ratings
 
 Name = Sequence[Any]  # an id or a word, and a part of speech or None
@@ -26,7 +27,7 @@ Name = Sequence[Any]  # an id or a word, and a part of speech or None
 
 @dataclass(frozen=True)
 class Layer:
-    """A Term: pairs of positions in `things`, and four amounts for each."""
+    """A Term: pairs of positions in `things`, and four amounts for each, or seven with embeddings."""
 
     things: list[Name]
     pairs: list[list[int]]
@@ -126,11 +127,14 @@ class Saved:
         weights = [pair for of_kind in self.weights.values() for pair in of_kind.values()]
         _require(_is_table([[self.bias, 0], self.scale or [0, 1], *weights], 2), "weights")
         positive = [self.spread or 1, self.half_life or 1, *(self.variances or {}).values()]
+        _require(self.variances is None or set(self.variances) == set(SOURCES), "variances")
         _require(all(0 < number < math.inf for number in positive), "variances")
         for part in self.rated:
             _require(all(isinstance(name, str) and isinstance(pos, str | None) for name, pos in part.things), "things")
             _require(_is_table(part.pairs, 2, below=len(part.things)), "pairs")
-        _require(all(len(it.amounts) == len(it.pairs) and _is_table(it.amounts, 4) for it in self.layers), "amounts")
+        for layer in self.layers:
+            fits = _is_table(layer.amounts, 4) or (bool(self.embedding) and _is_table(layer.amounts, 7))
+            _require(fits and len(layer.amounts) == len(layer.pairs), "amounts")
         for rated in self.panel.raters.values():
             _require(len({len(column) for column in rated.values()}) == 1, "ratings")
             _require(_is_table([rated["rating"]], len(rated["pair"])), "ratings")

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, hstack
 
 from ontolike.kernels.arrays import Array, Ragged
 from ontolike.kernels.threads import slices
+from ontolike.measures.learned.contrasts import Contrasts
 from ontolike.measures.learned.things import Aligned, Meeting, Things, dot_pairs
 
 # How much frames, ancestors and text count towards two concepts being alike. Saved models depend on these.
@@ -54,7 +55,7 @@ class Anchors:
     """Rated things. Likeness to them is measured from their centre, so that what all of them share does not count."""
 
     def __init__(self, things: Things, chosen: Array) -> None:
-        self.keys = things.keys[chosen]
+        self.things, self.chosen, self.keys = things, chosen, things.keys[chosen]
         self.blocks = [block[chosen] for block in traits(things)]
         # Pulled towards 0, or two anchors would be each other's opposites.
         self.centres = [block.sum(axis=0) / (len(chosen) + 2) for block in self.blocks]
@@ -121,7 +122,7 @@ class Term:
 
     anchors: Anchors
     pairs: Array  # of anchors
-    amounts: Array  # a row a pair, a column a kind
+    amounts: Array  # a row a pair, a column a kind; any further columns are those of Contrasts
 
     def __post_init__(self) -> None:
         ends, count = self.pairs.T, len(self.anchors)
@@ -135,6 +136,8 @@ class Term:
 
         self._same, self._like = by_concept(first, 0), by_concept(ends, 1)
         self._like_pair, self._same_pair = by_pair(ends, 2), by_pair(first, 3)
+        contrasted = self.anchors.things, self.anchors.chosen[self.pairs], self.amounts[:, 4:]
+        self._contrasts = Contrasts(*contrasted) if self.amounts.shape[1] > 4 else None
         self._equal = self.anchors.identity(self.anchors.keys).T.tocsr()
 
     def values(self, meeting: Meeting) -> Array:
@@ -145,7 +148,8 @@ class Term:
         identity = self.anchors.identity(columns.keys)
         parts = slices(len(rows), _CELLS // traits(rows)[0].shape[1])
         like = np.vstack([self.anchors.weighed(of_like[part], traits(columns)) for part in parts])
-        return own[:, None] + like + (identity @ of_same.T).T
+        contrasts = self._contrasts.crossed(rows, columns) if self._contrasts else 0
+        return own[:, None] + like + (identity @ of_same.T).T + contrasts
 
     def of_pairs(self, things: Things, pairs: Array) -> Array:
         values = np.empty(len(pairs))
@@ -156,7 +160,7 @@ class Term:
             own, of_like, of_same = self._effects(like, same)
             a, b = at.reshape(-1, 2).T
             values[part] = own[a] + dot_pairs(of_like, a, like, b) + dot_pairs(of_same, a, same.toarray(), b)
-        return values
+        return values + self._contrasts.of_pairs(things, pairs) if self._contrasts else values
 
     def _relation(self, things: Things, chosen: Array) -> tuple[Array, Any]:
         likeness = self.anchors.likeness([block[chosen] for block in traits(things)])

@@ -26,6 +26,7 @@ class Saturation:
         self._users: dict[int, list[tuple[Role, int]]] = defaultdict(list)  # by filler: those that are implied
         self._composable: dict[int, tuple[Role, int]] = {}  # existentials that may end a chain
         self._fresh: list[tuple[Role, int, int]] = []
+        self._source: dict[int, int] = {}  # for a class that only echoes another
         self._rank: list[int] = []
         self._sweep: list[tuple[int, int, int]] = []  # a heap of round, rank and class
         self._now = (0, -1)
@@ -38,6 +39,7 @@ class Saturation:
 
     def link(self, lower: int, upper: int) -> None:
         self.above[lower].append(upper)
+        upper = self._source.get(upper, upper)
         self._below[upper].append(lower)
         if upper in self._known:
             self._tell(lower, self._known[upper])
@@ -58,6 +60,7 @@ class Saturation:
 
     def assume(self, role: Role, filler: int, existential: int, *, composable: bool) -> None:
         """Whatever lies under `existential` has a `role` link to something under `filler`."""
+        filler = self._source.get(filler, filler)
         self._users[filler].append((role, existential))
         self._fresh.append((role, filler, existential))
         if composable:
@@ -69,11 +72,8 @@ class Saturation:
     ) -> None:
         """`wider` gives a role's super-roles, `composed` the existentials for two roles in a row and their end."""
         self._rank_from_above()
-        fresh, self._fresh = self._fresh, []
+        self._bypass_echoes()
         operands = set(self._partners)
-        # Nothing can follow for a class that only repeats its one superclass, and on which nothing else depends.
-        idle = {each for each, above in enumerate(self.above) if len(above) == 1 and not self._below[each]}
-        idle -= self._watched | self._users.keys() | {each for _, _, each in fresh}
         for each in self._watched:
             self._tell(each, {each})
         while self._sweep:
@@ -86,11 +86,11 @@ class Saturation:
                     continue
                 known |= new
             for lower in self._below[each]:
-                if lower not in idle:
-                    self._tell(lower, new)
+                self._tell(lower, new)
             unchecked = new
             if known is new:  # what meets in one superclass has been dealt with there
-                inherited = [self._known[upper] for upper in self.above[each] if upper in self._known and upper != each]
+                sources = (self._source.get(upper, upper) for upper in self.above[each])
+                inherited = [self._known[upper] for upper in sources if upper in self._known and upper != each]
                 unchecked = new - max(inherited, key=len) if inherited else new
             for operand in unchecked & operands:
                 partners = self._partners[operand]
@@ -149,6 +149,20 @@ class Saturation:
             # Going back at once for every late finding would send many small waves through the same classes.
             rank = self._rank[each]
             heappush(self._sweep, (self._now[0] + (rank < self._now[1]), rank, each))
+
+    def _bypass_echoes(self) -> None:
+        """Most classes have one superclass and are not watched, so they know just what it knows and need no set."""
+        busy = self._watched | {existential for _, _, existential in self._fresh}
+        self._fresh.clear()
+        single = [each for each, above in enumerate(self.above) if len(above) == 1 and each not in busy]
+        for each in sorted(single, key=self._rank.__getitem__):
+            (upper,) = self.above[each]
+            if self._rank[upper] < self._rank[each]:
+                source = self._source[each] = self._source.get(upper, upper)
+                self._below[source] += self._below[each]
+                if each in self._users:
+                    self._users[source] += self._users.pop(each)
+        self._below = [[lower for lower in below if lower not in self._source] for below in self._below]
 
     def _rank_from_above(self) -> None:
         """Rank a class after its superclasses and an existential after its filler, as far as cycles allow."""

@@ -106,3 +106,8 @@ def test_the_leuven_tables_open_with_their_counts(shared):
     onto = ol.load(shared / "data/ratings/leuven/bird.frames.csv")
     counts = {each.value: each.count for each in onto["blackbird"].frame["feature"]}
     assert (onto["blackbird"].parents, counts["builds nests"], onto.report.summary()) == (("bird",), 4, "")
+
+
+def test_a_frame_table_without_values_is_not_taken_for_a_catalogue(write):
+    with pytest.raises(ol.FileError, match="needs the columns concept, property, value"):
+        ol.load(write("frames.csv", "concept,property\nchair,weight\n"))

@@ -30,14 +30,21 @@ def annotate(ontology: Ontology, rows: pl.DataFrame, aliases: pl.DataFrame, orig
         (pl.col(name).fill_null(default) if name in rows.columns else default).alias(name)
         for name, default in DEFAULTS.items()
     )
-    if not rows["item"].unique().str.contains(r"^[[:ascii:]]*$").all():  # an accent can be typed in two ways
-        rows, aliases = (each.with_columns(pl.col("item").str.normalize("NFKC")) for each in (rows, aliases))
-    items = rows.group_by("item").agg(pl.col("label").first(ignore_nulls=True)).sort("item").with_row_index("number")
+    # The rows of an item are usually adjacent, so its name and label are looked at once for each such run.
+    name, label = pl.col("item"), pl.col("label")
+    begins = rows.select(name.ne_missing(name.shift()) | label.ne_missing(label.shift())).to_series()
+    # An accent can be typed in two ways.
+    runs, aliases = (
+        each.with_columns(name.str.normalize("NFC")) for each in (rows["item", "label"].filter(begins), aliases)
+    )
+    items = runs.group_by("item").agg(label.first(ignore_nulls=True)).sort("item").with_row_index("number")
     if aliases.is_empty():  # gene symbols, which come with aliases, do differ by case alone
-        alike = items.filter(pl.col("item").str.to_lowercase().str.strip_chars_end(".").is_duplicated())
+        alike = items.filter(name.str.to_lowercase().str.strip_chars_end(".").is_duplicated())
         note_rows(report, "items kept apart whose names differ only in case or a full stop", alike, "item")
-    rows = _with_concepts(ontology, rows.drop("label").drop_nulls("concept"), listing(origin.files), report)
-    item = rows["item"].cast(pl.Enum(items["item"])).to_physical().cast(pl.Int32).to_numpy()
+    numbered = runs["item"].cast(pl.Enum(items["item"])).to_physical().cast(pl.Int32).gather(begins.cum_sum() - 1)
+    rows = rows.drop("label").with_columns(item=numbered).drop_nulls("concept")
+    rows = _with_concepts(ontology, rows, listing(origin.files), report)
+    item = rows["item"].to_numpy()
     order = np.argsort(item, kind="stable")
     item, concept = item[order], rows["number"].to_numpy()[order]
     frequency = rows["frequency"].to_numpy()[order]
@@ -90,27 +97,32 @@ def moved(rows: Rows, source: Ontology, target: Ontology) -> Rows:
 def _with_concepts(ontology: Ontology, rows: pl.DataFrame, source: str, report: Report) -> pl.DataFrame:
     """Add each concept's `number`. A cell that lists several concepts becomes a row for each."""
     names = ontology.names
-    known = names.ids.series().to_frame("concept").with_columns(number=pl.int_range(pl.len(), dtype=pl.Int32))
+    rows = rows.with_columns(
+        number=pl.col("concept").cast(pl.Enum(names.ids.series()), strict=False).to_physical().cast(pl.Int32)
+    )
+    if not rows["number"].has_nulls():
+        return rows
+    exact, rows = rows.drop_nulls("number"), rows.filter(pl.col("number").is_null()).drop("number")
     others: list[tuple[str, int | None]] = []
     replaced = []
-    for cell in rows.select(pl.col("concept").unique()).join(known, on="concept", how="anti")["concept"]:
+    for cell in rows["concept"].unique():
         if names.index.find(cell)[1] == REPLACED:
             replaced.append(cell)
         others += [(cell, number) for number in _numbers(ontology, cell)]
-    known = pl.concat([known, pl.DataFrame(others, known.schema, orient="row")])
+    known = pl.DataFrame(others, {"concept": pl.String, "number": pl.Int32}, orient="row")
     rows = rows.join(known, on="concept", how="left", maintain_order="left")
     unknown = rows.filter(pl.col("number").is_null())
-    if 2 * len(unknown) > len(rows):
+    if 2 * len(unknown) > (total := len(exact) + len(rows)):
         examples = listing(unknown["concept"].unique(maintain_order=True).head(3))
         raise FileError(
-            f"{source or 'The annotations'}: {len(unknown):,} of {len(rows):,} annotations name concepts that the "
+            f"{source or 'The annotations'}: {len(unknown):,} of {total:,} annotations name concepts that the "
             f"ontology lacks, such as {examples}. Check that they belong to it, and that items come before concepts."
         )
     note_rows(report, "annotations to unknown or ambiguous concepts skipped", unknown, "concept")
     if replaced:
         moved = rows.filter(pl.col("concept").is_in(replaced))
         note_rows(report, "annotations to obsolete concepts given to their replacements", moved, "concept")
-    return rows.drop_nulls("number")
+    return pl.concat([exact, rows.drop_nulls("number")])
 
 
 def _numbers(ontology: Ontology, cell: str) -> list[int | None]:

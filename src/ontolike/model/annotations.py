@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -159,7 +160,7 @@ class Annotations(Mapping[str, frozenset[str]]):
 
     def find(self, name: str, *, exact: bool = False) -> list[int]:
         """The items with this id, or else this alias, or else, unless `exact`, this name in any letter case."""
-        rows = self.rows
+        rows, name = self.rows, normalize("NFC", name)
         found = list(rows.ids.find(name)) or [int(rows.alias_of[alias]) for alias in rows.aliases.find(name)]
         return found if found or exact else rows.index.find(name)[0]
 

@@ -99,10 +99,7 @@ class Hierarchy(Stored):
 
     def count_sets(self, sets: Ragged) -> Array:
         """For each concept, how many of the sets have a member at or below it."""
-        counts = np.zeros(len(self), np.int64)
-        for batch in batches(sets.reduce(np.add, self.ancestors.sizes[sets.items], 0), 1 << 19):
-            counts += np.bincount(sets.take(batch).through(self._plain).items, minlength=len(self))
-        return counts
+        return sets.count_through(Ragged(self.ancestors.starts, self.ancestors.items), len(self))
 
     def path(self, concept: int, ancestor: int) -> list[int]:
         """A shortest way up from a concept to one of its ancestors."""
@@ -114,10 +111,6 @@ class Hierarchy(Stored):
             hits = rows.items == ancestor
             way.append(int(above[rows.owners()[hits][np.argmin(rows.values[hits])]]))
         return way
-
-    @property
-    def _plain(self) -> Ragged:
-        return Ragged(self.ancestors.starts, self.ancestors.items)
 
 
 def _cheapest(count: int, child: Array, parent: Array, cost: Array) -> Ragged:

@@ -32,13 +32,15 @@ class Texts(Stored):
     def of(cls, strings: Iterable[str] | pl.Series) -> Texts:
         """A null becomes the empty string."""
         if hasattr(strings, "fill_null"):  # a list must not pay for importing Polars
-            joined = strings.fill_null("").str.replace_all("\0", " ", literal=True).str.join("\0")
-            pieces = [joined.cast(bytes).item()] if len(strings) else []  # type: ignore[arg-type]
+            pieces = [strings.fill_null("").str.join("\0").cast(bytes).item()] if len(strings) else []  # type: ignore[arg-type]
         else:
             pieces = [(string or "").replace("\0", " ").encode(errors="replace") for string in strings]
         encoded = b"\0".join([b"", *pieces, b""])
         data = np.frombuffer(encoded, np.uint8)
-        return cls(data, np.flatnonzero(data == 0))
+        zeros = np.flatnonzero(data == 0)
+        if hasattr(strings, "fill_null") and len(zeros) != len(strings) + 1:  # type: ignore[arg-type]
+            return cls.of(list(strings))  # which replaces the zero bytes inside them
+        return cls(data, zeros)
 
     def __len__(self) -> int:
         return len(self.zeros) - 1

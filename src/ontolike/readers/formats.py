@@ -203,6 +203,7 @@ def _table_format(document: Document) -> Format | None:
             raise
         return None
     sheets = (table, *table.other_sheets)
-    if any(sheet.header(REQUIRED) for sheet in sheets):
+    # Without its column of values a frame table is still one, and its reader says what is missing.
+    if any(sheet.header(REQUIRED) or sheet.header({"concept": [], "property": ["slot"]}) for sheet in sheets):
         return FRAME_TABLE
     return TAXONOMY if any(Layout.of(sheet, flat=document.chosen) for sheet in sheets) else None

@@ -59,7 +59,7 @@ class _Files:
 def _clauses(document: Document, draft: Draft) -> pl.DataFrame:
     """A row for each tag-value line: file, line, stanza (0 in the header), its type, tag and value."""
     data = utf8(document)
-    if b"\\\n" in data:  # OBO 1.2 lets a line continue after a backslash
+    if re.search(rb"\\\n", data):  # OBO 1.2 lets a line continue after a backslash
         data = re.sub(rb"\\(?<!\\\\)\n(?![a-z_]+:|\n|\[)", b"", data)
     text = pl.col("text")
     opens = text.str.starts_with("[")

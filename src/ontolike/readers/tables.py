@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import polars as pl
 
 from ontolike.errors import FileError, OptionError, listing
+from ontolike.kernels.threads import require_polars
 from ontolike.readers.cells import COMMENT, delimited, is_workbook, sheets
 from ontolike.readers.documents import Document, only_document
 
@@ -112,6 +113,7 @@ class Table:
 
 def read_table(source: TableSource) -> Table:
     """From a path, `-`, a Polars frame or a pandas frame."""
+    require_polars()
     if isinstance(source, str | os.PathLike):
         source = only_document(source)
     if not isinstance(source, Document):

@@ -1,4 +1,4 @@
-"""How often the true disease of a published case ranks first, and how fast. It takes about four minutes."""
+"""How often the true disease of a published case ranks first, and how fast. It takes about six minutes."""
 
 import csv
 import logging
@@ -46,13 +46,14 @@ def accuracy(scored):
 def slopes(constants):
     """For each case, the gradient and the Fisher information of ln P(true disease), by each constant's logarithm."""
     base, case = scores("likelihood", **constants), np.arange(len(cases))[:, None]
-    likely = np.argpartition(-base, 400, axis=1)[:, :400]
-    chance = softmax(base[case, likely].astype(float), axis=1)
-    kept = np.hstack([truth[:, None], likely])
-    nudged = [scores("likelihood", **constants | {name: value * np.exp(NUDGE)}) for name, value in constants.items()]
-    slope = np.stack([each[case, kept] - base[case, kept] for each in nudged], axis=2) / NUDGE
-    slope = slope - np.einsum("cd,cdk->ck", chance, slope[:, 1:])[:, None]
-    return slope[:, 0], np.einsum("cd,cdk,cdl->ckl", chance, slope[:, 1:], slope[:, 1:])
+    chance = softmax(base.astype(float), axis=1)
+    likely = np.argpartition(-base, 400, axis=1)[:, :400]  # the rest add little to the information
+    kept, centred = np.hstack([truth[:, None], likely]), []
+    for name, value in constants.items():
+        slope = (scores("likelihood", **constants | {name: value * np.exp(NUDGE)}) - base) / NUDGE
+        centred.append(slope[case, kept] - (chance * slope).sum(axis=1, keepdims=True))
+    slope = np.stack(centred, axis=2)
+    return slope[:, 0], np.einsum("cd,cdk,cdl->ckl", chance[case, likely], slope[:, 1:], slope[:, 1:])
 
 
 def fitted(train, at_start):
@@ -60,7 +61,8 @@ def fitted(train, at_start):
     constants = START
     for step in range(STEPS):
         gradient, information = (part[train].sum(axis=0) for part in (slopes(constants) if step else at_start))
-        move = np.clip(np.linalg.solve(information + 5 * np.eye(len(START)), gradient), -0.7, 0.7)
+        # Full steps oscillate.
+        move = 0.6 * np.clip(np.linalg.solve(information + 5 * np.eye(len(START)), gradient), -1, 1)
         constants = dict(zip(START, (list(constants.values()) * np.exp(move)).tolist(), strict=True))
     return constants
 

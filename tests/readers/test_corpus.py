@@ -14,6 +14,7 @@ from ontolike.readers.corpus import LONGEST_SENTENCE, read_corpus
 
 SENTENCES = ["Hobbits", "Dr. Took met J. R. Brandybuck at a café, e.g. The Dragon.", "It weighs 2.5 kg!", "Does it?"]
 _BODY = " ".join(SENTENCES[1:])
+_MARKED_UP = _BODY.replace("é", "&eacute;").replace("met", "<b>met</b>\n")
 
 
 @pytest.mark.parametrize(
@@ -24,11 +25,12 @@ _BODY = " ".join(SENTENCES[1:])
         ("a.txt.gz", gzip.compress(f"\ufeffHobbits\n{_BODY}".encode())),
         (
             "a.md",
-            "---\nby: me\n---\n# Hobbits\nDr. Took met **J. R. Brandybuck** at a [café](x.html), e.g. _The Dragon_.\n```\ncode\n```\n- It weighs `2.5` kg!\n- Does it?",
+            "---\nby: me\n---\n# Hobbits\nDr. Took met **J. R. Brandybuck** at a [café](x.html), e.g. _The Dragon_."
+            "\n```\ncode\n```\n- It weighs `2.5` kg!\n- Does it?",
         ),
         (
             "a.html",
-            f"<html><script>x()</script><h1>Hobbits</h1><p>{_BODY.replace('é', '&eacute;').replace('met', '<b>met</b>' + chr(10))}</p><!-- no -->",
+            f"<html><script>x()</script><h1>Hobbits</h1><p>{_MARKED_UP}</p><!-- no -->",
         ),
         ("a.jsonl", json.dumps({"Text": "Hobbits"}) + "\n\n" + json.dumps({"title": "t", "text": _BODY})),
         ("a.json", json.dumps(["Hobbits", _BODY], indent=1)),

@@ -9,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from ontolike.kernels.arrays import Array, Ragged, distinct
+from ontolike.language.lexicon import lexicon_of
 from ontolike.model.ontology import Ontology
 from ontolike.model.words import PARTS_OF_SPEECH
 from ontolike.placement.genus import Mention
@@ -58,6 +59,7 @@ class Survey:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology, self.hierarchy = ontology, ontology.hierarchy
         self.below = self.hierarchy.count_below()
+        self.phrases = np.bincount(lexicon_of(ontology).concept, minlength=len(ontology))
 
     def candidates(self, case: Case, clues: Clues) -> Candidates:
         live = self._live(case)
@@ -72,11 +74,14 @@ class Survey:
         parents, children = self.hierarchy.parents.take(concepts), self.hierarchy.children.take(concepts)
         offspring = children.reduce(np.add, live[children.items].astype(np.float32), 0)
         lost = np.isin(concepts, self.hierarchy.ancestors.take(case.hidden).items) * len(case.hidden)
+        renamed = case.same and bool(case.unlisted)
+        above = self.hierarchy.ancestors.take(concepts)
         columns = {
             "children": np.log1p(offspring) / 3,
             "leaf": offspring == 0,
             "descendants": np.log(np.maximum(self.below[concepts] - lost, 1)) / 5,
             "depth": self.hierarchy.depth[concepts] / 10,
+            "names": np.log1p(self.phrases[concepts] - np.isin(concepts, case.answers) * renamed) / 2,
             "instance": self.ontology.is_instance[concepts],
         }
         agreed, support = np.zeros(len(concepts)), np.zeros(len(live), np.float32)
@@ -86,7 +91,7 @@ class Survey:
             votes = (values[near] / best) ** 4 / np.sqrt(1 + np.arange(len(near)))
             votes /= votes.sum() or 1
             support[near] += votes * best
-            own, up, further, any_above = self._votes(near, votes, concepts)
+            own, up, further, any_above, region = self._votes(near, votes, concepts, above)
             agreed += any_above + values[concepts]
             of_children = values[children.items]
             columns |= {
@@ -96,6 +101,7 @@ class Survey:
                 f"{name}: children's vote": np.sqrt(up),
                 f"{name}: grandchildren's vote": np.sqrt(further),
                 f"{name}: descendants' vote": np.sqrt(any_above),
+                f"{name}: region's vote": region,
                 f"{name}: best child": children.reduce(np.maximum, of_children, 0),
                 f"{name}: mean child": children.reduce(np.add, of_children, 0) / np.maximum(offspring, 1),
                 f"{name}: best parent": parents.reduce(np.maximum, values[parents.items], 0),
@@ -124,13 +130,17 @@ class Survey:
         concepts = concepts[live[concepts]]
         return concepts if len(concepts) else self.hierarchy.roots[:_NOMINEES]
 
-    def _votes(self, voters: Array, votes: Array, concepts: Array) -> list[Array]:
-        """What each candidate gets as a voter, and as a voter's parent, grandparent and ancestor."""
+    def _votes(self, voters: Array, votes: Array, concepts: Array, lines: Ragged) -> list[Array]:
+        """What each candidate gets as a voter, and as a voter's parent, grandparent and ancestor; and what the
+        ancestors in its line get on average, which is high anywhere in the right region.
+        """
         above = self.hierarchy.ancestors.take(voters)
         slot = np.minimum(np.searchsorted(concepts, above.items), len(concepts) - 1)
         weight = np.repeat(votes, above.sizes) * (concepts[slot] == above.items)
         shares = [weight * (above.values == steps) for steps in range(3)]
-        return [np.bincount(slot, each, len(concepts)) for each in (*shares, weight)]
+        received = np.bincount(above.items, np.repeat(votes, above.sizes), len(self.ontology))
+        region = lines.reduce(np.add, received[lines.items], 0) / lines.sizes
+        return [*(np.bincount(slot, each, len(concepts)) for each in (*shares, weight)), region]
 
     def _marks(
         self, concepts: Array, parents: Ragged, marks: Sequence[str], mentions: list[Mention], agreed: Array

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ontolike.language.lexicon import FUNCTION_WORDS, Lexicon, words
@@ -17,22 +18,12 @@ DEFINITION_MARKS = ("genus", "later genus", "inner genus", "modifier", "mentione
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CLAUSE = re.compile(r"[;:]|\.\s+(?=[A-Z])")
 _COPULA = re.compile(r"\b(?:is defined as|(?:is|are) used to describe|is|are|was|were|refers? to|means|denotes)\b")
+_COMPOUND_MODIFIER = re.compile(r"\b\w{1,30}-(?:\w{2,30}(?:ed|ing)|down|like|free) (?=\w{3})")
+_AFTER_NOUNS = {"made", "found", "worn", "held", "given", "known", "built", "cast", "worth", "outside", "inside"}
+_FIELD = re.compile(r"^\s*(?:[Ii]n|[Oo]f) [^,]{1,40},")
 _RELATIVE = {"that", "which", "who", "whose", "where", "when", "if"}
 # `A kind of fish` is a fish.
-_TRANSPARENT = {
-    "kind",
-    "type",
-    "form",
-    "sort",
-    "variety",
-    "species",
-    "genus",
-    "member",
-    "piece",
-    "class",
-    "act",
-    "term",
-}
+_TRANSPARENT = set(words("kind type form sort variety species genus breed member piece class act term"))
 _MOST_WORDS = 60  # of a clause
 _MOST_CLAUSES = 4
 
@@ -43,9 +34,14 @@ class Mention(NamedTuple):
     senses: list[int]  # the commonest first
 
 
+def head_of(name: list[str]) -> int:
+    """How many words of a name run up to its head: one of `protection of plants`, two of `plant protection`."""
+    return next((i for i, word in enumerate(name) if i and word in FUNCTION_WORDS), len(name))
+
+
 def in_name(lexicon: Lexicon, label: str, pos: str | None) -> Iterator[Mention]:
     name = words(label)
-    head = next((i for i, word in enumerate(name) if i and word in FUNCTION_WORDS), len(name))
+    head = head_of(name)
     for start, end, senses in lexicon.matches(name, pos):
         share = (end - start) / len(name)
         if share == 1:
@@ -61,10 +57,9 @@ def in_name(lexicon: Lexicon, label: str, pos: str | None) -> Iterator[Mention]:
 
 
 def in_definition(lexicon: Lexicon, label: str, definition: str, pos: str | None) -> Iterator[Mention]:
-    clauses = [clause for clause in _CLAUSE.split(_BRACKETS.sub(" ", definition)) if words(clause)]
-    own = set(words(label)) - FUNCTION_WORDS
-    for number, clause in enumerate(clauses[:_MOST_CLAUSES]):
-        text = _predicate(clause, own)[:_MOST_WORDS]
+    for number, clause in enumerate(islice(_clauses(label, definition), _MOST_CLAUSES)):
+        parts = _COMPOUND_MODIFIER.sub(" ", clause).split(",")
+        text = [word for part in parts for word in (*words(part), ",")][:-1][:_MOST_WORDS]
         runs = _verbs(lexicon, text) if pos == "v" else noun_phrases(lexicon, text)
         weight = 1 / (1 + number)
         for start, end, senses in lexicon.matches(text, pos):
@@ -83,16 +78,15 @@ def in_definition(lexicon: Lexicon, label: str, definition: str, pos: str | None
                     yield Mention("modifier", weight, senses)
 
 
-def _predicate(clause: str, own: set[str]) -> list[str]:
-    """The words that remain of `In botany, a bract is a leaf` from `a leaf` on, with commas as words."""
-    if copula := _COPULA.search(clause):
-        subject = words(clause[: copula.start()])
-        if _RELATIVE.isdisjoint(subject) and (
-            len(subject) < 2 or {word[:5] for word in own} & {w[:5] for w in subject}
-        ):
-            clause = clause[copula.end() :]
-    clause = re.sub(r"^\s*(?:[Ii]n|[Oo]f) [^,]{1,40},", "", clause)
-    return [word for part in clause.split(",") for word in (*words(part), ",")][:-1]
+def _clauses(label: str, definition: str) -> Iterator[str]:
+    """Of `In botany, a bract is a leaf`, only `a leaf` remains."""
+    for clause in _CLAUSE.split(_BRACKETS.sub(" ", definition)):
+        if copula := _COPULA.search(clause):
+            subject, own = words(clause[: copula.start()]), {word[:5] for word in set(words(label)) - FUNCTION_WORDS}
+            if _RELATIVE.isdisjoint(subject) and (len(subject) < 2 or any(word[:5] in own for word in subject)):
+                clause = clause[copula.end() :]
+        if re.search(r"\w", clause):
+            yield _FIELD.sub("", clause)
 
 
 def noun_phrases(lexicon: Lexicon, text: list[str]) -> list[tuple[int, int, str]]:
@@ -107,7 +101,7 @@ def noun_phrases(lexicon: Lexicon, text: list[str]) -> list[tuple[int, int, str]
         while end < len(text) and not _ends_phrase(lexicon, text, end):
             end += 1
         following = text[end] if end < len(text) else ""
-        if following == "of" and text[end - 1].removesuffix("s") in _TRANSPARENT:
+        if following == "of" and not _TRANSPARENT.isdisjoint((text[end - 1], text[end - 1][:-1])):
             runs.append((start, end, "inner genus"))
         elif following in ("of", "or", "and", ","):
             if following == "of" or (lexicon.rows(text[end - 1]) and not _is_modifier(lexicon, text[end - 1])):
@@ -130,9 +124,12 @@ def _ends_phrase(lexicon: Lexicon, text: list[str], at: int) -> bool:
     word, previous = text[at], text[at - 1]
     if word in FUNCTION_WORDS or word == ",":
         return word != "s"
-    if _is_modifier(lexicon, previous):
+    closing = at + 1 < len(text) and text[at + 1] in FUNCTION_WORDS and text[at + 1] not in ("or", "and")
+    if _is_modifier(lexicon, previous) and not (closing and word.endswith("ed") and lexicon.rows(previous, "n")):
         return False
-    participle = word.endswith(("ed", "ing")) or word in ("made", "found", "worn", "held", "given", "known", "built")
+    if closing and lexicon.links.bare and _is_modifier(lexicon, word) and lexicon.rows(previous, "n"):
+        return True  # `a person full of`
+    participle = word.endswith(("ed", "ing")) or word in _AFTER_NOUNS
     # `A device used for` ends at device, but `an oil painting` does not end at oil.
     return (participle and len(word) > 3 and at + 1 < len(text)) or (
         word.endswith("ly") and _is_modifier(lexicon, word)

@@ -8,14 +8,17 @@ from dataclasses import replace
 import numpy as np
 
 from ontolike.kernels.arrays import Array, distinct
-from ontolike.language.lexicon import words
+from ontolike.language.concordance import pattern, spread
+from ontolike.language.lexicon import FUNCTION_WORDS, words
 from ontolike.model.names import EXACT
 from ontolike.model.ontology import Ontology
 from ontolike.model.words import SPELLINGS_OF_POS
 from ontolike.placement.terms import LONGEST_DEFINITION, LONGEST_LABEL, Case, Term
+from ontolike.placement.usage import MOST_SENTENCES, Usage
 
 _LARGEST_BRANCH = 30  # new concepts are seldom the top of a large one
 _SAME_EVERY = 12
+_SAMPLE_SIZES = (2, 5, 10, 20, 50, *[MOST_SENTENCES] * 4)
 
 
 def term_of(ontology: Ontology, concept: int, *, defined: bool = True) -> Term:
@@ -66,3 +69,37 @@ def _restated(ontology: Ontology, concept: int, term: Term, random: np.random.Ge
         said = [word for word in source.split() if random.random() < 0.8]
         term = replace(term, definition=" ".join(said) or term.definition)
     return Case(term, (concept,), True, unlisted=" ".join(words(term.label)) if renamed else "", subject=concept)
+
+
+def used_cases(usage: Usage, *, defined: bool) -> Iterator[Case]:
+    """Words of the ontology that a corpus uses, the unambiguous ones first, to be placed from their sentences.
+
+    A concept's label goes with its concept. Any other word is as often just a new name for a concept that stays.
+    """
+    ontology, profiles, lexicon, random = usage.ontology, usage.profiles, usage.lexicon, np.random.default_rng(0)
+    may_hide = np.isin(lexicon.concept[profiles.entry], hideable(ontology))
+    capitals = profiles.uses.reduce(np.add, usage.text.capital[profiles.uses.items].astype(int), 0)
+    doubt = usage.sizes + 1.5 * (2 * capitals > profiles.uses.sizes) + 12 / profiles.count
+    for turn, phrase in enumerate(np.argsort(doubt + 1.5 * random.random(len(doubt))).tolist(), 1):
+        label, concept = lexicon.phrases[profiles.entry[phrase]], int(lexicon.concept[profiles.entry[phrase]])
+        term = term_of(ontology, concept, defined=defined)
+        renamed = words(term.label) != label.split() and not defined and random.random() < 0.5
+        inflected = len(lexicon.rows(label)) > usage.sizes[phrase]
+        if len(label) < 3 or inflected or label.split()[0] in FUNCTION_WORDS or (defined and not term.definition):
+            continue
+        if not (may_hide[phrase] or (renamed and len(ontology.hierarchy.parents[concept]))):
+            continue
+        rows = spread(usage.text.sentences_at(profiles.uses[phrase]), random.choice(_SAMPLE_SIZES))
+        mention = pattern(label, term.pos)
+        sentences = [each for each in usage.corpus.sentences.take(rows) if mention.search(each)]
+        if not sentences:
+            continue
+        term = replace(term, label=label, sentences=tuple(sentences))
+        if turn % _SAME_EVERY == 0:
+            yield Case(term, (concept,), True, subject=concept)
+            continue
+        if random.random() < 0.5:  # a new word may be one that no model has met, whose spelling says nothing
+            coined = "".join(random.choice(list("aeiou" if i % 3 == 1 else "bdfgklmnprstvz")) for i in range(7))
+            term = replace(term, label=coined, sentences=tuple(mention.sub(coined, each) for each in sentences))
+        case = Case(term, (concept,), True, subject=concept) if renamed else hidden_case(ontology, concept, term)
+        yield replace(case, unlisted=label)

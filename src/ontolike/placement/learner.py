@@ -81,7 +81,9 @@ class Learner:
     def cases(self, kinds: tuple[str, ...]) -> list[Case]:
         defined = "definition" in kinds
         found = (
-            self.usage.cases(defined=defined) if "sentences" in kinds else hiding.cases(self.ontology, defined=defined)
+            hiding.used_cases(self.usage, defined=defined)
+            if "sentences" in kinds
+            else hiding.cases(self.ontology, defined=defined)
         )
         if "frame" in kinds:
             found = self.framing.framed(islice(found, 20 * _LESSONS["frame"]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ontolike.language.lexicon import FUNCTION_WORDS, Lexicon, words
 from ontolike.placement.genus import Mention, noun_phrases
@@ -20,6 +20,8 @@ _KIND_BEFORE = re.compile(
 )
 _PEER_AFTER = re.compile(r"(?:, )?(?:and|or|,) (?:an? |the )?(\w+(?: \w+)?)")
 _PEER_BEFORE = re.compile(r"((?:\w+ )?\w+) (?:, )?(?:and|or|,)(?: an?| the)?$")
+_BEFORE_VERBS = {"who", "have", "has", "had", "is", "are", "was", "were", "been", "also", "often", "can", "may", "will"}
+_BEFORE_NOUNS = {"a", "an", "the", "his", "her", "their", "this", "these", "some", "many"}
 _REACH = 14  # words on each side
 
 
@@ -63,6 +65,18 @@ def tally(lexicon: Lexicon, uses: Iterable[tuple[list[str], list[str]]], pos: st
             for start, end, _ in lexicon.matches(side, pos):
                 note("nearby", side[start:end])
     return found
+
+
+def verbs(lexicon: Lexicon, left: list[str], right: list[str]) -> Iterator[tuple[str, int]]:
+    """The role that a term seems to fill, and the event, by the inflected verb beside it."""
+    gap = next((i for i, word in enumerate(right) if word not in _BEFORE_VERBS), len(right))
+    before = next((word for word in reversed(left) if word not in _BEFORE_NOUNS), "")
+    passive = not {"is", "are", "was", "were", "been"}.isdisjoint(right[:gap])
+    beside = [("theme" if passive else "agent", right[gap] if gap < len(right) else ""), ("theme", before)]
+    for role, word in beside:
+        events = [row for row in lexicon.rows(word, "v") if lexicon.pos[row]]
+        if events and word not in FUNCTION_WORDS and (word.endswith("ed") or not lexicon.rows(word, "n")):
+            yield role, int(lexicon.concept[events[0]])
 
 
 def strongest(lexicon: Lexicon, weights: dict[tuple[str, str], float], pos: str | None) -> list[Mention]:

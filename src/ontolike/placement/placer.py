@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from ontolike.errors import Error, OptionError, not_one_of
@@ -159,6 +160,16 @@ class Placer:
             raise OptionError("Discovering terms needs a corpus. Name one with corpus= or --corpus.")
         return discover(self.analyser, self.corpus, self._concordance, k, min_count)
 
+    def sentences(self, term: Term) -> list[str]:
+        """A term's own, and those of the corpus and the wiki that mention it; of many, an even sample."""
+        found, mention = list(term.sentences), pattern(term.label, term.pos)
+        if self.corpus is not None:
+            rows = self._concordance.sentences_at(self._concordance.find(term.label, term.pos))
+            found += filter(mention.search, self.corpus.sentences.take(spread(rows, _MOST_SENTENCES)))
+        if self.wiki:
+            found += corpus_wikipedia.gather(term.label, mention, self.wiki, self.progress)
+        return spread(np.array(list(dict.fromkeys(found)), object), _MOST_SENTENCES).tolist()
+
     @cached_property
     def learner(self) -> Learner:
         return Learner(self.ontology, self.corpus, self.examples, self.model, self.progress)
@@ -178,17 +189,8 @@ class Placer:
                 yield replace(proposal, sense=number, share=share, frame=frame, sentences=term.sentences)
 
     def _senses(self, term: Term) -> list[tuple[Term, float]]:
-        """A definition or a frame describes one sense, so then the sentences of the first alone are kept."""
-        sentences = list(term.sentences)
-        if self.corpus is not None:
-            rows = self._concordance.sentences_at(self._concordance.find(term.label, term.pos))
-            sentences += filter(
-                pattern(term.label, term.pos).search, self.corpus.sentences.take(spread(rows, _MOST_SENTENCES))
-            )
-        if self.wiki:
-            sentences += corpus_wikipedia.gather(term.label, pattern(term.label, term.pos), self.wiki, self.progress)
-        distinct = pl.Series(sentences, dtype=pl.String).unique(maintain_order=True).to_numpy()
-        term = replace(_with_pos(self.ontology, term), sentences=tuple(spread(distinct, _MOST_SENTENCES)))
+        """A definition or a frame describes one sense, so then only the sentences that suit it best are kept."""
+        term = replace(_with_pos(self.ontology, term), sentences=tuple(self.sentences(term)))
         if not term.sentences:
             return [(term, 1.0)]
         found = senses.split(term, self.learner.usage if self.model else None)

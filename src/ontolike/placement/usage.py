@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ontolike.kernels.arrays import Array, firsts, spans
 from ontolike.language.concordance import Concordance, concordance_of, pattern, spread
+from ontolike.language.knowledge import knowledge_of
 from ontolike.language.lexicon import kept, words
 from ontolike.measures.embeddings import unit
-from ontolike.placement import hiding, patterns
+from ontolike.placement import patterns
 from ontolike.placement.bags import stems
 from ontolike.placement.clues import Clues, top
 from ontolike.placement.meaning import Meaning
@@ -25,7 +25,6 @@ MOST_SENTENCES = 200  # of one sense
 
 _MOST_EMBEDDED = 24
 _ENOUGH_TEXT = 20_000  # sentences; the ontology's definitions eke out a smaller corpus
-_SAMPLE_SIZES = (2, 5, 10, 20, 50, MOST_SENTENCES, MOST_SENTENCES, MOST_SENTENCES)
 _MASK = "[MASK]"
 
 
@@ -65,33 +64,6 @@ class Usage:
             return float(np.mean([len(told.intersection(stems(words(each)))) for each in term.sentences]))
         return float((self.vectors(term) @ self.meaning.vectors([term.definition], keep=False)[0]).mean())
 
-    def cases(self, *, defined: bool) -> Iterator[Case]:
-        """Concepts that the corpus mentions, those with unambiguous names first, to be placed from their sentences."""
-        random, profiles, lexicon = np.random.default_rng(0), self.profiles, self.lexicon
-        hideable = np.isin(lexicon.concept[profiles.entry], hiding.hideable(self.ontology))
-        named = (
-            profiles.uses.reduce(np.add, self.text.capital[profiles.uses.items].astype(int), 0) / profiles.uses.sizes
-        )
-        doubt = self._sizes + 1.5 * (named > 0.5) + 12 / profiles.count + 1.5 * random.random(len(hideable))
-        for turn, phrase in enumerate(each for each in np.argsort(doubt).tolist() if hideable[each]):
-            label, concept = lexicon.phrases[profiles.entry[phrase]], int(lexicon.concept[profiles.entry[phrase]])
-            rows = spread(self.text.sentences_at(profiles.uses[phrase]), _SAMPLE_SIZES[random.integers(8)])
-            term = replace(hiding.term_of(self.ontology, concept, defined=defined), label=label)
-            mention = pattern(label, term.pos)
-            sentences = [each for each in self.corpus.sentences.take(rows) if mention.search(each)]
-            if not sentences or len(label) < 3 or (defined and not term.definition):
-                continue
-            if random.random() < 0.5:  # a new word may be one that no model has met, whose spelling says nothing
-                coined = "".join(random.choice(list("aeiou" if i % 3 == 1 else "bdfgklmnprstvz")) for i in range(7))
-                term, sentences = replace(term, label=coined), [mention.sub(coined, each) for each in sentences]
-            term = replace(term, sentences=tuple(sentences))
-            if turn % 6 == 0 and term.label == label:
-                yield Case(term, (concept,), True, subject=concept)
-            elif turn % 6 == 1 and np.count_nonzero(lexicon.concept == concept) > 1:
-                yield Case(term, (concept,), True, unlisted=label, subject=concept)
-            else:
-                yield replace(hiding.hidden_case(self.ontology, concept, term), unlisted=label)
-
     def _clues(self, case: Case) -> Clues:
         term, profiles = case.term, self.profiles
         text = Concordance.of(term.sentences)
@@ -112,6 +84,7 @@ class Usage:
             for (_, phrase), weight in (each for each in weights.items() if each[0][0] == mark):
                 for order, sense in enumerate(self.lexicon.senses(phrase, term.pos)[:4]):
                     likeness[name][sense] = max(likeness[name][sense], weight * _sense_weight(order))
+        likeness |= self._restrictions(uses)
         near = [word for left, right in uses for word in (*left[-8:], *right[:8]) if word.isalpha()]
         likeness["context words"] = self.wording.texts.cosines(stems(near))
         amounts = {
@@ -119,6 +92,17 @@ class Usage:
             "capitals": float(text.capital[start].sum() / max(len(start), 1)),
         }
         return Clues(likeness, patterns.MARKS, patterns.strongest(self.lexicon, weights, term.pos), amounts)
+
+    def _restrictions(self, uses: list[tuple[list[str], list[str]]]) -> dict[str, Array]:
+        """Where the ontology restricts roles: how often those that the term fills call for each concept."""
+        knowledge = knowledge_of(self.ontology)
+        if knowledge.property("agent") < 0:
+            return {}
+        times = np.zeros(len(self.ontology))
+        for role, event in (pair for use in uses for pair in patterns.verbs(self.lexicon, *use)):
+            allowed = list(knowledge.allowed(event, role))
+            times[allowed] += 1 / max(len(allowed), 1)
+        return {"restrictions": np.sqrt(times / (5 + len(uses) / 2))}
 
     def _weighed(self, tally: dict[tuple[str, str], int], uses: int, case: Case) -> dict[tuple[str, str], float]:
         """From 0 to 1, by how often a phrase was met and by how much more often than chance."""
@@ -134,14 +118,14 @@ class Usage:
 
     def _by_concept(self, of_phrases: Array) -> Array:
         phrases = top(of_phrases, 2000)
-        entries = spans(self.profiles.entry[phrases], self._sizes[phrases])
+        entries = spans(self.profiles.entry[phrases], self.sizes[phrases])
         values = np.zeros(len(self.ontology))
-        weights = np.repeat(of_phrases[phrases], self._sizes[phrases]) * self._sense_weights[entries]
+        weights = np.repeat(of_phrases[phrases], self.sizes[phrases]) * self._sense_weights[entries]
         np.maximum.at(values, self.lexicon.concept[entries], weights)
         return values
 
     @cached_property
-    def _sizes(self) -> Array:
+    def sizes(self) -> Array:
         """How many senses each phrase of the profiles has."""
         return np.array([len(self.lexicon.phrases.find(phrase)) for phrase in self._counts], int)
 

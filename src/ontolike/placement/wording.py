@@ -21,7 +21,7 @@ _OPENING = 3  # content words, by which definitions written to one pattern meet
 class Wording:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology, self.lexicon = ontology, lexicon_of(ontology)
-        self.names, self.spellings, self.texts, self.openings = kept(ontology, "wording", self._index)
+        self.names, self.shapes, self.spellings, self.texts, self.openings = kept(ontology, "wording", self._index)
 
     def clues(self, cases: Sequence[Case]) -> Iterator[Clues]:
         return map(self._clues, cases)
@@ -43,6 +43,7 @@ class Wording:
         said = words(term.definition or "")
         likeness = {
             "name": by_concept(self.names.cosines(_name_tokens(name))),
+            "name's shape": by_concept(self.shapes.cosines(_shape(name))),
             "spelling": by_concept(self.spellings.cosines(pieces(" ".join(name)))),
             "name within": by_concept(self.names.covered(_name_tokens(name))),
             "words": self.texts.cosines(stems(name) * 2 + stems(said)),
@@ -71,6 +72,7 @@ class Wording:
             others[concept].update(stems(phrase.split()))
         return (
             Bags.of(_name_tokens(phrase.split()) for phrase in phrases),
+            Bags.of(_shape(phrase.split()) for phrase in phrases),
             Bags.of(map(pieces, phrases)),
             Bags.of(
                 [*name, *sorted(other), *stems(text)] for name, other, text in zip(named, others, said, strict=True)
@@ -81,6 +83,15 @@ class Wording:
 
 def _name_tokens(name: list[str]) -> list[str]:
     return stems(name) or name
+
+
+def _shape(name: list[str]) -> list[str]:
+    """How a name begins and ends, and its head: siblings often differ in one word."""
+    if not name:
+        return []
+    head = name[genus.head_of(name) - 1]
+    ends = [f"head {stem(head)}", f"suffix {head[-4:]}", f"first {stem(name[0])}", f"last {stem(name[-1])}"]
+    return ends + [f"{stem(first)} {stem(second)}" for first, second in pairwise(name)]
 
 
 def _opening(text: list[str]) -> list[str]:

@@ -20,6 +20,7 @@ from benchmarks.timing import ONTOLIKE, ONTOLOGIES, SHARED, duration, process, s
 from ontolike.language import parsing
 from ontolike.language.concordance import pattern
 from ontolike.placement.proposals import Place
+from ontolike.placement.senses import split
 from ontolike.placement.terms import Term
 from ontolike.readers import cache as entries
 
@@ -148,6 +149,44 @@ def paper() -> Iterator[list[object]]:
         yield [word, desired, len(found[0].sentences), len(found[0].frame), *cells]
 
 
+def senses() -> Iterator[list[object]]:
+    """Two words under one name are a word with two senses."""
+    placer = ol.placer(ol.load(ONTOSEM), ARTICLES)
+    words = [row["word"] for row in rows_of(DATA / "wikipedia/hidden-nouns.tsv")][:60]
+    uses = [
+        renamed(word, [each for each in placer.sentences(Term(word)) if word in each][:40]).sentences for word in words
+    ]
+    alone = [split(Term(COINED, sentences=each), placer.learner.usage) for each in uses]
+    yield ["Words of one sense that are kept whole", f"{np.mean([len(each) == 1 for each in alone]):.2f}"]
+    pairs = list(zip(uses[::2], uses[1::2], strict=True))
+    found = [(set(one), split(Term(COINED, sentences=one + other), placer.learner.usage)) for one, other in pairs]
+    yield ["Pairs of words that are split", f"{np.mean([len(parts) > 1 for _, parts in found]):.2f}"]
+    shares = [
+        np.mean([each in one for each in term.sentences]) for one, parts in found if parts[1:] for term, _ in parts
+    ]
+    yield ["Purity of their senses", f"{np.mean([max(share, 1 - share) for share in shares]):.2f}"]
+
+
+def audit() -> Iterator[list[object]]:
+    """Forty leaves of HPO's branch for the eye are moved to the parents of other leaves there."""
+    hpo, random = ol.load(ONTOLOGIES / "hpo" / "hp.obo.gz"), np.random.default_rng(0)
+    branch = [hpo[id] for id in hpo.under("HP:0000478")]
+    ids = {each.id for each in branch}
+    parents = {each.id: [parent for parent in each.parents if parent in ids] for each in branch}
+    leaves = random.permutation([each for each in branch if not each.children])
+    moved = {leaf.id: parents[other.id][:1] for leaf, other in zip(leaves[:40], leaves[40:], strict=False)}
+    rows = [
+        (each.id, each.label, each.definition, up) for each in branch for up in (parents | moved)[each.id] or [None]
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        pl.DataFrame(rows, ["id", "label", "definition", "parent"], orient="row").write_csv(
+            path := Path(folder, "eye.csv")
+        )
+        found = set(ol.audit(ol.load(path), embeddings=EMBEDDINGS).filter(kind="misplaced")["id"])
+    yield ["Moved concepts that `audit` lists", f"{len(found & set(moved))} of {len(moved)}"]
+    yield ["Other concepts that it lists", f"{len(found - set(moved))} of {len(branch) - len(moved):,}"]
+
+
 def analysis() -> Iterator[list[object]]:
     sentences = list(dict.fromkeys(ol.read_corpus(ARTICLES).sentences.take(np.arange(0, 600_000, 100))))
     pipeline = parsing.pipeline()
@@ -199,6 +238,7 @@ PARTS = {
         ["Word", "Desired", "Sentences", "Values", "frame", "ontosearch", "Default", "Name hidden"],
         [paper],
     ),
+    "Senses and audits": (["Check", "Result"], [senses, audit]),
     "Speed": (["Job", "Time"], [analysis, speed, first_answer]),
 }
 

@@ -117,6 +117,7 @@ def test_corrected_json_overrides_the_analysis(farm, write):
     del record["sentences"][1]
     first, second = ol.analyze(farm, text, corrections=write("fixed.json", json.dumps(record)))
     assert (first.instances[0].concept, first.corrected, second.corrected) == ("cat", True, False)
+    assert list(ol.analyze(farm, write("sorted.json", json.dumps(record, indent=1, sort_keys=True)))) == [first]
 
 
 @pytest.mark.parametrize(

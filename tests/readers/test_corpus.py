@@ -49,6 +49,10 @@ def test_folders_and_archives_pass_over_other_files(write, tmp_path, caplog):
     assert "picture.png" in caplog.text
 
 
+def test_every_kind_of_space_becomes_one():
+    assert list(read_corpus(["a\u2009b\tc \xa0 d\0e"])) == ["a b c d e"]
+
+
 def test_a_long_line_is_cut_without_loss():
     sentences = list(read_corpus(["word " * 1000]))
     assert max(map(len, sentences)) <= LONGEST_SENTENCE

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from ontolike.language.mentions import Finder, Node
 from ontolike.language.parsing import Parse, Progress, parses
 from ontolike.language.roles import HAS, OF, Sentence
 from ontolike.model.ontology import Ontology
-from ontolike.readers.corpus import CorpusSource, read_corpus
+from ontolike.readers.corpus import Corpus, CorpusSource, read_corpus
 
 if TYPE_CHECKING:
     from ontolike.readers.tables import TableSource
@@ -40,15 +41,16 @@ def analyze(
     corrections: the JSON of an earlier analysis, edited; its sentences are taken as they stand.
     store: a file that keeps the parses; by default one in the cache.
     """
-    analyser = Analyser(ontology, names=names, corrections=corrections, store=store, threads=threads)
-    sentences = read_corpus([text] if isinstance(text, str) else text).sentences.all
-    return Analysis(ontology, list(analyser.meanings(sentences, progress=progress)))
+    corpus = read_corpus([text] if isinstance(text, str) else text)
+    analyser = Analyser(ontology, corpus, names=names, corrections=corrections, store=store, threads=threads)
+    return Analysis(ontology, list(analyser.meanings(corpus.sentences.all, progress=progress)))
 
 
 class Analyser:
     def __init__(
         self,
         ontology: Ontology,
+        corpus: Corpus | None,
         *,
         names: Mapping[str, str] | TableSource | None = None,
         corrections: Any = None,
@@ -62,8 +64,9 @@ class Analyser:
         self.ontology, self.knowledge = ontology, knowledge_of(ontology)
         self.store, self.threads = store, threads
         self.names = {} if names is None else _read_names(names, ontology)
-        given = () if corrections is None else read_meanings(corrections, ontology)
-        self.corrections = {meaning.text: meaning for meaning in given}
+        given = [read_meanings(json.loads(text), ontology, name) for name, text in (corpus.analyses if corpus else ())]
+        given += [] if corrections is None else [read_meanings(corrections, ontology)]
+        self.corrections = {meaning.text: meaning for analysis in given for meaning in analysis}
 
     def meanings(
         self, sentences: Sequence[str], *, unknown: Iterable[str] = (), progress: Progress | None = None

@@ -13,9 +13,10 @@ from urllib.parse import quote
 from ontolike.errors import Error, FileError
 from ontolike.model.iris import LOCAL, iri
 from ontolike.model.ontology import Ontology
+from ontolike.readers.corpus import MEANINGS
 from ontolike.readers.documents import only_document
 
-FORMAT, VERSION = "ontolike-meanings", 1
+VERSION = 1
 
 
 class Attribute(NamedTuple):
@@ -105,7 +106,7 @@ def json_pieces(ontology: Ontology, meanings: Iterator[Meaning]) -> Iterator[str
         rest = {"negated": each.negated, "roles": each.roles, "attributes": attributes, "constraints": each.constraints}
         return "\n    " + json.dumps(record | {"span": each.span} | rest, ensure_ascii=False)
 
-    yield f'{{"format": "{FORMAT}", "version": {VERSION}, "sentences": ['
+    yield f'{{"format": "{MEANINGS}", "version": {VERSION}, "sentences": ['
     for number, meaning in enumerate(meanings):
         text, instances = json.dumps(meaning.text, ensure_ascii=False), ",".join(map(line, meaning.instances))
         yield f'{"," * bool(number)}\n  {{"text": {text}, "instances": [{instances}\n  ]}}'
@@ -138,11 +139,13 @@ def turtle_pieces(ontology: Ontology, meanings: Iterator[Meaning]) -> Iterator[s
             yield f"{nodes[each.id]} " + " ;\n    ".join(said) + " .\n"
 
 
-def read_meanings(source: str | os.PathLike[str] | Mapping[str, Any] | Analysis, ontology: Ontology) -> Analysis:
+def read_meanings(
+    source: str | os.PathLike[str] | Mapping[str, Any] | Analysis, ontology: Ontology, name: str = "The corrections"
+) -> Analysis:
     """From the JSON of an analysis that a person may have edited: a path, or the parsed object."""
     if isinstance(source, Analysis):
         source = json.loads(source.to_json())
-    name, content = "The corrections", source
+    content = source
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
         try:
@@ -151,7 +154,7 @@ def read_meanings(source: str | os.PathLike[str] | Mapping[str, Any] | Analysis,
             raise FileError(f"{name} is not JSON: {error}. Mend it there.") from None
     if (
         not isinstance(content, Mapping)
-        or content.get("format") != FORMAT
+        or content.get("format") != MEANINGS
         or not isinstance(content.get("sentences"), list)
     ):
         raise FileError(f"{name} holds no meaning representations. Start from what `analyze -O json` writes.")

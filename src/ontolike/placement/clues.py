@@ -17,6 +17,7 @@ from ontolike.placement.terms import Case
 
 _VOTERS = 30  # the nearest concepts, which vote for those above them
 _NOMINEES = 10  # of those, how many become candidates with their parents and grandparents
+_FEW_CONCEPTS = 150  # in so small an ontology every one is a candidate
 _MOST_SENSES = 12
 _MOST_MENTIONED = 120
 
@@ -121,6 +122,8 @@ class Survey:
         return live
 
     def _nominated(self, nearest: Collection[Array], mentions: list[Mention], live: Array) -> Array:
+        if len(live) <= _FEW_CONCEPTS and live.any():
+            return np.flatnonzero(live)
         up = self.hierarchy.parents
         near = np.concatenate([each[:_NOMINEES] for each in nearest])
         strongest = sorted(mentions, key=lambda each: -each.strength)

@@ -66,7 +66,8 @@ def placer(
     names, corrections, store: as for `analyze`.
     progress: is told how much of each long step is done, and of how much. It may raise to cancel.
     """
-    analyser = Analyser(ontology, names=names, corrections=corrections, store=store)
+    read = None if corpus is None else read_corpus(corpus)
+    analyser = Analyser(ontology, read, names=names, corrections=corrections, store=store)
     if method not in METHODS:
         raise not_one_of("method", method, METHODS)
     if method != "learned" and examples is not None:
@@ -78,7 +79,7 @@ def placer(
     )
     model = _model(embeddings) if method == "learned" else None
     api = corpus_wikipedia.API if wikipedia is True else wikipedia or None
-    return Placer(analyser, None if corpus is None else read_corpus(corpus), api, cases, method, model, progress)
+    return Placer(analyser, read, api, cases, method, model, progress)
 
 
 @dataclass(eq=False, repr=False)

@@ -22,7 +22,7 @@ _RATE = 0.01
 
 # Where training starts and what it is drawn back to, so that an ontology of ten concepts still gets sound answers.
 _HUNCHES = {
-    CHILD: {"genus": 4.0, "kind": 3.0, "name ending": 4.0, "name head": 2.0, "mentioned": 1.0, "first sense": 0.5},
+    CHILD: {"genus": 5.0, "kind": 3.0, "name ending": 7.0, "name head": 2.0, "mentioned": 1.0, "first sense": 0.5},
     SAME: {"named": 10.0, "words": 2.0},
 }
 _VOTE = 4.0  # shared among the yardsticks' votes for parents

@@ -8,7 +8,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -26,10 +26,12 @@ from ontolike.readers.load import regular_files
 
 CorpusSource: TypeAlias = "Corpus | str | os.PathLike[str] | Iterable[str | os.PathLike[str]]"
 
+MEANINGS = "ontolike-meanings"  # the format of the JSON that `analyze` writes
 LONGEST_SENTENCE = 1000  # characters; a longer one is cut at a space
 
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?= |$)|\S{{1,{LONGEST_SENTENCE}}}")
 _ENDINGS = {"", ".txt", ".text", ".md", ".markdown", ".html", ".htm", ".xhtml", ".jsonl", ".ndjson", ".json"}
+_BLANK = r"\x00-\x09\x0b-\x1f\x85\p{Z}"
 _TEXT_FIELDS = ("text", "sentence", "content", "body", "abstract")
 _BLOCKS = "p div li br tr td th dd dt h1 h2 h3 h4 h5 h6 section article blockquote figcaption caption title"
 _NO_PROSE = ("script", "style", "nav", "footer", "pre", "noscript", "template", "svg", "head")
@@ -51,6 +53,7 @@ class Corpus(Stored):
     origin: Array  # of each sentence, into `origins`
     origins: Texts  # titles, or else names of files
     digest: str
+    analyses: tuple[tuple[str, str], ...] = ()  # the name and JSON of files that hold meanings beside their sentences
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -97,7 +100,9 @@ def read_corpus(source: CorpusSource) -> Corpus:
 
     def build(*_: object) -> Corpus:
         unwrapped = pl.select(_unwrapped(pl.lit(pl.Series([_sound(text) for text in texts], dtype=pl.String))))
-        return Corpus.of([*(("", text) for text in unwrapped.to_series()), *_passages(paths)])
+        analyses: list[tuple[str, str]] = []
+        corpus = Corpus.of([*(("", text) for text in unwrapped.to_series()), *_passages(paths, analyses)])
+        return replace(corpus, analyses=tuple(analyses))
 
     files = None if texts or not paths else regular_files(paths)
     corpus = build() if files is None else cache.cached(files, ("corpus", paths, files), build)
@@ -113,7 +118,7 @@ def _sound(text: str) -> str:
 
 def _split(text: pl.Expr) -> pl.Expr:
     # A zero stands for the space after an abbreviation, so that no sentence ends there.
-    guarded = text.str.replace_all(r"[\x00-\x09\x0b-\x1f\p{Zs}]{2,}|[\x00-\x09\x0b-\x1f\xa0]", " ")
+    guarded = text.str.replace_all(rf"[{_BLANK}]{{2,}}|[{_BLANK}--[ ]]", " ")
     guarded = guarded.str.replace_all(_ABBREVIATION, "$1.\0")
     lines = guarded.str.replace_all(r"""([.!?]["'”\u2019)\]]*) (["'“\u2018(\[]?[\p{Lu}0-9])""", "$1\n$2")
     return lines.str.replace_all("\0", " ", literal=True).str.split("\n")
@@ -126,7 +131,7 @@ def _unwrapped(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(r"""([^\n]{45}[^.!?:"”\n]|,)\n""", "$1 ")
 
 
-def _passages(paths: list[str]) -> Iterator[tuple[str, str]]:
+def _passages(paths: list[str], analyses: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     skipped = []
     for document in (document for path in paths for document in documents(path)):
         ending, start = Path(document.file_name).suffix, document.head.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
@@ -137,7 +142,10 @@ def _passages(paths: list[str]) -> Iterator[tuple[str, str]]:
             skipped.append(document.name)
             continue
         text = _as_utf8(document.read(), document.name, "strict").decode()
-        if ending in (".jsonl", ".ndjson", ".json") or start.startswith(b'{"'):
+        if start.startswith(b"{") and re.search(rf'"format"\s*:\s*"{MEANINGS}"', text):
+            analyses.append((document.name, text))
+            yield from ((document.name, each) for each in _analysed(document.name, text))
+        elif ending in (".jsonl", ".ndjson", ".json") or start.startswith(b'{"'):
             yield from _records(document, text)
         elif ending in (".html", ".htm", ".xhtml") or start.startswith((b"<!doctype html", b"<html")):
             yield document.name, _visible(text)
@@ -148,6 +156,13 @@ def _passages(paths: list[str]) -> Iterator[tuple[str, str]]:
             yield document.name, pl.select(_unwrapped(prose)).item()
     if skipped:
         _notes.warning("Passed over as not text, Markdown, HTML or JSON Lines: %s.", listing(skipped))
+
+
+def _analysed(name: str, text: str) -> list[str]:
+    try:
+        return [" ".join(each["text"].split()) for each in json.loads(text)["sentences"]]
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError) as error:
+        raise FileError(f"{name} is no longer as `analyze -O json` wrote it: {error}. Mend it there.") from None
 
 
 def _records(document: Document, text: str) -> Iterator[tuple[str, str]]:

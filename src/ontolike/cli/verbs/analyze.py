@@ -19,7 +19,7 @@ _FORMATS = {
     "turtle": "turtle",
     "ttl": "turtle",
 }
-_FILE_ENDINGS = (".txt", ".md", ".html", ".htm", ".jsonl", ".gz", ".bz2", ".xz", ".zip")
+_FILE_ENDINGS = (".txt", ".md", ".html", ".htm", ".jsonl", ".json", ".gz", ".bz2", ".xz", ".zip")
 
 
 @grouped
@@ -48,11 +48,11 @@ def command(
         raise OptionError("Give a text, a file, or - for standard input.")
     files = [each for each in text or [] if _is_file(each)]
     said = " ".join(each for each in text or [] if each not in files)
-    sentences = read_corpus([*[said] * bool(said), *map(Path, [*files, *(reading.corpus or [])])]).sentences.all
+    corpus = read_corpus([*[said] * bool(said), *map(Path, [*files, *(reading.corpus or [])])])
     ontology = source.open()
-    analyser = Analyser(ontology, names=names, threads=threads, **reading.options)
+    analyser = Analyser(ontology, corpus, names=names, threads=threads, **reading.options)
     with progress("Sentences") as report, Output(output, "json").opened() as file:
-        found = analyser.meanings(sentences, progress=report)
+        found = analyser.meanings(corpus.sentences.all, progress=report)
         if _FORMATS[chosen] == "text":
             pieces = (printable(meanings.view(ontology, each)) + "\n\n" for each in found)
             file.writelines(piece.encode() for piece in pieces)

@@ -142,7 +142,9 @@ class Analyser:
                 ):
                     filler.roles.append(("possessor", node))
                     continue
-                role = "part"
+                counted = any(each.property == "count" for each in filler.attributes)
+                told = node.concept >= 0 or counted or knowledge.has_part(node.concept, filler.concept)
+                role = "part" if told else HAS
             elif role == OF and knowledge.has_part(filler.concept, node.concept):
                 filler.roles.append(("part", node))
                 continue

@@ -114,7 +114,7 @@ class Knowledge:
 
     def _property(self, role: str) -> int:
         """The ontology's own property for a role or an attribute, or -1."""
-        if role in ("quality", "modifier", "of"):  # these say only that the analyser could tell no more
+        if role in ("quality", "modifier", "of", "has"):  # these say only that the analyser could tell no more
             return -1
         found = (
             self.facts.find_property(name) for name in (role, *_PROPERTIES.get(role, ()), f"has_{role}", f"has{role}")

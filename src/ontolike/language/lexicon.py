@@ -25,7 +25,8 @@ FUNCTION_WORDS = frozenset(
     re.findall(
         r"\w+",
         """a an the this that these those some any each every all both either neither no not another other such one
-        i you he she it we they me him her us them my your his its our their s who whom whose which what where when why
+        others same i you he she it we they me him her us them my your his its our their s
+        who whom whose which what where when why
         how of in on at to for from by with without within into onto upon about as than like between among through
         during before after above below over under against across along around near per via out up down off and or but
         nor if while because although whether so also very more most usually often especially typically sometimes is are
@@ -34,6 +35,7 @@ FUNCTION_WORDS = frozenset(
 )
 
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_LOCAL_NAME = re.compile(r"[#/:]([A-Za-z][A-Za-z_+-]{2,80})$")
 _WORD = re.compile(r"[^\W_]+")
 _MOST_REMEMBERED = 1 << 18
 
@@ -138,6 +140,9 @@ def _build(ontology: Ontology) -> Lexicon:
     for (name, concept), kind in zip(others, names.others_of.values.tolist(), strict=True):
         if kind in (EXACT, RELATED):
             add(name, concept, 0, late + kind, kind == EXACT)
+    for concept, id in enumerate(names.ids.all):  # OWL often has its English in the IRI alone
+        if local := _LOCAL_NAME.search(id):
+            add(local[1], concept, 0, late + RELATED, False)
     rows = sorted((phrase, rank, concept, pos, exact) for (phrase, concept), (rank, pos, exact) in entries.items())
     columns = np.array([row[2:] for row in rows], np.int32).reshape(-1, 3).T.copy()
     return Lexicon(Texts.of(row[0] for row in rows), columns[0], columns[1], columns[2].astype(bool), links)

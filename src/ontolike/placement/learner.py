@@ -27,6 +27,7 @@ from ontolike.readers.corpus import Corpus
 
 # How many hidden concepts to learn from, by the costliest kind of evidence.
 _LESSONS = {"name": 2400, "definition": 2400, "sentences": 1000, "frame": 400}
+_FEW_LESSONS = 200  # fewer than this are too few to overturn the ranker's hunches
 _MOST_STEPS = 1000
 _notes = logging.getLogger("ontolike")
 
@@ -96,7 +97,7 @@ class Learner:
                 _notes.info(
                     "Learning to place by %s from %d hidden concepts. This is cached.", ", ".join(kinds), len(cases)
                 )
-            return self._trained(Ranker.untrained(names), cases, pull=1)
+            return self._trained(Ranker.untrained(names), cases, pull=max(1, _FEW_LESSONS / (1 + len(cases))))
 
         corpus = self.usage.corpus.digest if "sentences" in kinds else ""
         ranker = kept(self.ontology, ("ranker", kinds, self.model, corpus), self_trained)

@@ -14,7 +14,7 @@ from ontolike.placement.usage import MOST_SENTENCES, Usage
 
 _FEWEST, _LEAST_SHARE = 6, 0.15  # of the sentences, for a sense of its own
 _MOST_SENSES = 4
-_MOST_ALIKE = 0.3  # how alike two senses' sentences may be, against how alike each sense's own are
+_MOST_ALIKE = 0.36  # how alike two senses' sentences may be, against how alike each sense's own are
 
 
 def split(term: Term, usage: Usage | None) -> list[tuple[Term, float]]:

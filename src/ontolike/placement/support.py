@@ -22,6 +22,7 @@ from ontolike.placement.profiles import mentions
 from ontolike.readers.corpus import Corpus
 
 _MOST_SENTENCES = 40  # for one phrase
+_MOST_STEPS = 2  # up from what a sentence names to a value that it bears on; anything is an object
 _TOLERANCE = 0.1  # as for the measure `frame`
 
 
@@ -40,7 +41,8 @@ def checked_values(analyser: Analyser, corpus: Corpus, chosen: Array, progress: 
     votes: dict[tuple[int, str, str, int], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for meaning in analyser.meanings(_relevant(analyser, corpus, chosen), progress=progress):
         for instance in meaning.instances:
-            if not instance.concept or instance.negated or instance.pos != "n":
+            is_name = instance.span[0] > 1 and meaning.text[slice(*instance.span)].istitle()  # Apple is no apple
+            if not instance.concept or instance.negated or instance.pos != "n" or is_name:
                 continue
             concept = ontology.number(instance.concept)
             for role, said in _claims(instance, meaning) if chosen[concept] else ():
@@ -84,13 +86,19 @@ def _judged(
     """Each value that a claim bears on, as shown and as a concept, and whether the claim agrees with it."""
     ontology = analyser.ontology
     if isinstance(said, Instance):
-        above = analyser.knowledge.above(ontology.number(said.concept or ""))
+        line = ontology.is_a_hierarchy.ancestors.take(np.array([ontology.number(said.concept or "")]))
+        assert line.values is not None
+        above = dict(zip(line.items.tolist(), line.values.tolist(), strict=True))
         counts = [each.value for each in said.attributes if each.property == "count" and isinstance(each.value, float)]
         for value in values:
             if value.kind == "concept" and (target := ontology.number(str(value.value))) in above:
+                if above[target] > _MOST_STEPS:
+                    continue
                 miscounted = bool(counts and value.count and value.count != counts[0])
                 shown = f"{'not ' * (value.facet == 'not')}{value}" + (f" x{value.count:g}" if value.count else "")
-                yield shown, target, (said.negated == (value.facet == "not")) and not miscounted
+                # Having no tail does not deny having a body part.
+                if not said.negated or not above[target]:
+                    yield shown, target, (said.negated == (value.facet == "not")) and not miscounted
         return
     allowed = [value for value in values if value.facet != "not"]
     if isinstance(said.value, str):

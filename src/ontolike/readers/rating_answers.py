@@ -40,6 +40,6 @@ def numbers_of(rows: pl.DataFrame, answers: Mapping[str, float]) -> pl.Series:
     for row in unread.head(1).iter_rows(named=True):
         raise FileError(
             f"{row['file']}:{row['line']}: the rating {row['rating']!r} is not a number. Correct it, or say which "
-            f"number it stands for with answers= or --answer '{row['rating']}=NUMBER'."
+            f"number it stands for with answers= or --answer TEXT=NUMBER."
         )
     return rows["rating"].replace_strict(known, default=None, return_dtype=pl.Float64).fill_nan(None)

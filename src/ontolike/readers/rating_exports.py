@@ -17,6 +17,7 @@ from ontolike.readers.tables import Table
 Pair = tuple[str, str, str | None]  # two names and a part of speech
 
 _BETWEEN = re.compile(r"\s+(?:vs\.?|versus|and|with|to|x)\s+|\s*[-|/~&;,_\N{EN DASH}\N{EM DASH}]+\s*", re.IGNORECASE)
+_SUMMARY = r"(?i)^(total|sum|mean|average|median|sd|stdev|count):?$"  # a row that someone added below the people
 _LONGEST_HEADING = 600
 
 
@@ -27,7 +28,7 @@ class Export:
 
     def read(self, table: Table, prefix: str) -> tuple[pl.DataFrame, pl.DataFrame] | None:
         start = first_rows(table)
-        found = [self._named_pairs(row) if self.listed is None else self._numbered_pairs(row) for row in start]
+        found = [self.named_pairs(row) if self.listed is None else self._numbered_pairs(row) for row in start]
         header = int(np.argmax(list(map(len, found))))
         if not (asked := found[header]):
             if self.listed is not None:
@@ -43,6 +44,8 @@ class Export:
         remarks = sheet.matching(r"(\w+_)?comments?(_\w+)?")
         questions = {column: pair for column, pair in asked.items() if column not in (*bases.values(), *remarks)}
         ids = [column for column in sheet.matching(f"{RATER}|id|name") if column not in asked]
+        first = pl.coalesce(pl.col(column) for column in sheet.headings)
+        sheet.rows = sheet.rows.filter(~first.str.contains(_SUMMARY))
         position = pl.format("{}r{}", pl.lit(prefix), pl.int_range(1, pl.len() + 1))
         rater = pl.col(ids[0]).fill_null(position) if ids else position
         parts = []
@@ -53,7 +56,7 @@ class Export:
         traits = [column for column in sheet.headings if column not in (*asked, *ids, *remarks)]
         return (pl.concat(parts).sort("line", maintain_order=True), sheet.people(rater, traits)) if parts else None
 
-    def _named_pairs(self, row: Mapping[str, str | None]) -> dict[str, Pair]:
+    def named_pairs(self, row: Mapping[str, str | None]) -> dict[str, Pair]:
         """The columns whose headings name pairs. One with a misspelt name counts if it is worded like the rest."""
         splits = {column: self._splits(heading) for column, heading in row.items() if heading}
         known = {

@@ -67,31 +67,42 @@ class Layouts:
     def _knows(self, name: str | None) -> bool:
         return bool(name) and find_rated(self.ontology, str(name)) is not None
 
+    def _sureness(self, name: str | None) -> int:
+        """Where ids stand beside labels or words, the ids say best what was meant."""
+        return self._knows(name) + bool(name and self.ontology.names.ids.find(name))
+
     def _with_pairs(self, table: Table) -> tuple[Sheet, dict[str, str]] | None:
         """The rows of a table that has a pair in each, and the columns a, b and those of _ROLES."""
-        start = first_rows(table)
-        for number, row in enumerate(start):
-            if twins := _twins({heading_key(cell): column for column, cell in row.items() if cell}):
+        for number, row in enumerate(first_rows(table)):
+            twins = _twins({heading_key(cell): column for column, cell in row.items() if cell})
+            if any(_is_figure(cell) for cell in row.values()):  # it may be a row of data, about left and right
+                twins = [(a, b) for a, b in twins if fold(row[a] or "") == "a" or not self._knows(row[a])]
+            if twins:
                 sheet = Sheet.below(table, number)
                 sample = sheet.rows.gather_every(1 + len(sheet.rows) // _SAMPLE)
-                # Ids may stand beside labels, and raters called 1 and 2 beside the words.
-                known = [sum(self._knows(cell) for column in twin for cell in sample[column]) for twin in twins]
+                known = [sum(self._sureness(cell) for column in twin for cell in sample[column]) for twin in twins]
                 a, b = twins[int(np.argmax(known))]
-                if max(known) or not self._is_numeric(sheet.rows[a]):
+                if not self._holds_answers(sheet.rows[a]):
                     return sheet, self._roles(sheet, a, b, [column for twin in twins for column in twin])
-        # Without such headings, the pair is the first two adjacent columns that name concepts.
-        columns = table.cells.columns
-        for a, b in pairwise(columns[:4]):
-            known = [self._knows(row[a]) and self._knows(row[b]) for row in table.cells.head(_SAMPLE).rows(named=True)]
-            if 2 * sum(known) >= max(2, len(known) - 2) and not self._is_numeric(table.cells[a].slice(1)):
-                rest = columns[columns.index(b) + 1 :]
-                top = next(i for i, row in enumerate(table.cells.select(a, b).iter_rows()) if all(row))
-                cells = [cell for cell in table.cells.select(rest).row(top) if cell] if rest else []
-                headed = table.headed or not (
-                    any(re.match(r"-?[\d.]", cell) for cell in cells) or (known[top] and not cells)
-                )
-                sheet = Sheet.below(table, top if headed else top - 1)
-                return sheet, self._roles(sheet, a, b, [a, b])
+        return self._by_content(table)
+
+    def _by_content(self, table: Table) -> tuple[Sheet, dict[str, str]] | None:
+        """Without telling headings, the pair is two adjacent columns that name concepts. A rater may come before."""
+        columns, sample = table.cells.columns, table.cells.head(_SAMPLE)
+        for a, b in reversed(list(pairwise(columns[:4]))):
+            if _holds_pos(sample[b].slice(1)) or any(self._holds_answers(sample[it].slice(1)) for it in (a, b)):
+                continue
+            known = [self._knows(first) and self._knows(second) for first, second in sample.select(a, b).iter_rows()]
+            if 2 * sum(known) < max(2, len(known) - 2):
+                continue
+            top = next(i for i, row in enumerate(sample.select(a, b).iter_rows()) if all(row))
+            rest = [cell for cell in sample.row(top)[columns.index(b) + 1 :] if cell]
+            headed = table.headed or not (any(map(_is_figure, rest)) or (known[top] and not rest))
+            sheet = Sheet.below(table, top if headed else top - 1)
+            roles = self._roles(sheet, a, b, [a, b])
+            # Demographics are words too, but with many answers beside them, and they repeat or stand under questions.
+            asked = Export(self._knows, None).named_pairs(sample.row(top, named=True)) if headed else {}
+            return None if asked or (len(rest) > 5 and _repeats(sheet, a, b)) else (sheet, roles)
         return None
 
     def _roles(self, sheet: Sheet, a: str, b: str, twinned: list[str]) -> dict[str, str]:
@@ -99,13 +110,24 @@ class Layouts:
         for role, pattern in _ROLES.items():
             if found := [column for column in sheet.matching(pattern) if column not in twinned]:
                 roles[role] = found[0]
-        if not any(sheet.headings.values()):
-            for column in sheet.headings:
-                if sheet.rows[column].str.to_lowercase().is_in(list(SPELLINGS_OF_POS)).all() and column not in (a, b):
-                    roles["pos"] = column
-                elif int(column) < int(a) and sheet.rows[column].is_duplicated().any():
-                    roles["rater"] = column
+        for column in (each for each, heading in sheet.headings.items() if not heading and int(each) > int(b)):
+            roles |= {"pos": column} if _holds_pos(sheet.rows[column]) else {}
+        if "rater" not in roles and _repeats(sheet, a, b):
+            # A column that tells the ratings of a pair apart is the rater, whatever its name.
+            ratings = [column for pattern in _RATING for column in sheet.matching(pattern)]
+            for column, heading in sheet.headings.items():
+                if column in (*roles.values(), *twinned, *ratings) or (not heading and int(column) > int(b)):
+                    continue
+                cells, apart = sheet.rows[column], sheet.rows.select(column, a, b).n_unique()
+                if apart > 0.95 * len(cells) and not cells.null_count() and 2 * cells.n_unique() <= len(cells):
+                    return roles | {"rater": column}
         return roles
+
+    def _holds_answers(self, cells: pl.Series) -> bool:
+        """Rather than concepts, although a wordnet knows 3 and an id may be a number."""
+        sample, ids = cells.drop_nulls().head(_SAMPLE), self.ontology.names.ids
+        answers = [_is_figure(text) and number_in(text, {}) is not None and not ids.find(text) for text in sample]
+        return 2 * sum(answers) > len(answers)
 
     def _is_numeric(self, cells: pl.Series) -> bool:
         """Whether a column is meant to hold answers. A few that cannot be read are reported later."""
@@ -182,6 +204,18 @@ class Layouts:
         return dict(zip(sheet.rows[ids[0]] if ids else map(str, range(1, len(pairs) + 1)), pairs, strict=True))
 
 
+def _is_figure(cell: str | None) -> bool:
+    return bool(cell and re.match(r"-?[.,]?\d", cell))
+
+
+def _holds_pos(cells: pl.Series) -> bool:
+    return not cells.null_count() and cells.str.to_lowercase().is_in(list(SPELLINGS_OF_POS)).all()
+
+
+def _repeats(sheet: Sheet, a: str, b: str) -> bool:
+    return 2 * sheet.rows.select(a, b).is_duplicated().sum() > len(sheet.rows)
+
+
 def _twins(columns: Mapping[str, str]) -> list[tuple[str, str]]:
     """The columns whose headings belong together, as word1 and word2 or subject_id and object_id do."""
     found = []
@@ -192,6 +226,6 @@ def _twins(columns: Mapping[str, str]) -> list[tuple[str, str]]:
             )
             other = key[:-1] + second if first == "1" and re.search(r"[a-z]1$", key) else other
             numbered = first == "1" and "3".join(other.rsplit("2", 1)) in columns  # raters or questions
-            if other != key and other in columns and not numbered:
+            if other != key and other in columns and not (numbered or key[0].isdigit()):
                 found.append((column, columns[other]))
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -142,7 +143,9 @@ def read_ratings(
             )
     bases = {text: _basis(text) for text in rows["basis"].drop_nulls().unique()}
     rows = _oldest_first(rows.with_columns(pl.col("basis").replace(bases)))
-    known = pl.concat(people, how="diagonal").unique("rater", keep="first", maintain_order=True)
+    rater = pl.col("rater").replace(_spellings(rows["rater"]))
+    rows, known = rows.with_columns(rater), pl.concat(people, how="diagonal").with_columns(rater)
+    known = known.unique("rater", keep="first", maintain_order=True).join(rows, "rater", "semi", maintain_order="left")
     return _resolved(rows, known, ontology, ends)
 
 
@@ -163,6 +166,16 @@ def _checked(scale: Any) -> tuple[float, float] | None:
     if not -math.inf < low < high < math.inf:
         raise OptionError(f"scale is the lowest answer and the highest, as in (1, 5), not {scale!r}.")
     return low, high
+
+
+def _spellings(raters: pl.Series) -> dict[str, str]:
+    """Ann and ann are one person. Gives the first spelling for each other one."""
+    first: dict[str, str] = {}
+    names = raters.unique(maintain_order=True)
+    usual = {name: first.setdefault(unicodedata.normalize("NFKC", name).casefold(), name) for name in names}
+    if others := {name: spelling for name, spelling in usual.items() if name != spelling}:
+        _notes.warning("Taken as one rater each: %s.", listing(f"{b} and {a}" for a, b in others.items()))
+    return others
 
 
 def _basis(text: str) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import xxhash
 
 from ontolike.errors import FileError, OptionError, listing, not_one_of
 from ontolike.kernels.arrays import Array
@@ -62,9 +63,9 @@ def opened(path: str | os.PathLike[str], ontology: Ontology) -> Learned:
     saved, name = Saved.read(path), Path(path).name
     then, now = saved.fitted_on, described(ontology)
     if missing := gone(saved, ontology):
-        if 2 * len(missing) > len(_names(saved)):
+        if len(missing) > max(10, 0.9 * len(_names(saved))):
             raise FileError(
-                f"{name} was fitted on {then.get('ontology') or 'another ontology'}, and this one lacks most of its "
+                f"{name} was fitted on {then.get('ontology') or 'another ontology'}, and this one lacks nearly all its "
                 f"concepts: {listing(missing, 5)}. Open it with that ontology, or fit it again."
             )
         _notes.warning("%s goes without the ratings of concepts that are gone: %s.", name, listing(missing))
@@ -124,6 +125,7 @@ class Model(Measure):
         saved = self.saved
         fitted_on = " ".join(str(saved.fitted_on.get(key) or "") for key in ("ontology", "release")).strip()
         own = {"rater": saved.rater, "task": saved.task, "embedding": saved.embedding, "fitted_on": fitted_on}
+        own["model"] = xxhash.xxh3_64_hexdigest(saved.to_json().encode())  # files of one name may differ
         return super().provenance | {key: value for key, value in own.items() if value}
 
     def save(self, path: str | os.PathLike[str]) -> None:

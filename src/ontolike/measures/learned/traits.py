@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, hstack
 from ontolike.kernels.arrays import Array, Ragged
 from ontolike.kernels.threads import slices
 from ontolike.measures.learned.contrasts import Contrasts
-from ontolike.measures.learned.things import Aligned, Meeting, Things, dot_pairs
+from ontolike.measures.learned.things import Aligned, Crossed, Meeting, Things, dot_pairs
 
 # How much frames, ancestors and text count towards two concepts being alike. Saved models depend on these.
 _FRAME, _ANCESTORS, _TEXT = 1.0, 0.5, 0.25
@@ -144,6 +144,8 @@ class Term:
         if isinstance(meeting, Aligned):
             return self.of_pairs(meeting.left, np.column_stack([meeting.first, meeting.second]))
         rows, columns = meeting.left, meeting.right
+        if len(rows) > len(columns):  # memory grows with the rows times the anchors
+            return self.values(Crossed(columns, rows)).T
         own, of_like, of_same = self._effects(*self._relation(rows, np.arange(len(rows))))
         identity = self.anchors.identity(columns.keys)
         parts = slices(len(rows), _CELLS // traits(rows)[0].shape[1])

@@ -137,3 +137,8 @@ def test_repairs_get_one_note_or_a_refusal(cli, write):
     write("loose.obo", "[Term]\nid: A\nis_a: B\nis_a: A\n")
     assert cli("compare -i loose.obo A B").err.count("note:") == 1
     assert cli("compare -i loose.obo A B --strict").status == 1
+
+
+def test_a_first_row_that_may_be_a_mistyped_name_is_not_dropped_in_silence(cli, write):
+    write("rows.txt", "the cc\nthe d\n")
+    assert "'the cc' names nothing known" in cli("matrix -i f.obo --rows rows.txt").err

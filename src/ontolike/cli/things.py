@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ontolike.errors import AmbiguousName, FileError, OptionError, UnknownName
+from ontolike.errors import AmbiguousName, FileError, OptionError, UnknownName, listing
 from ontolike.measures.measure import Measure
 from ontolike.model.findings import Findings
 from ontolike.readers.annotations import read_phenopackets
@@ -28,6 +29,7 @@ _PHENOPACKETS = re.compile(r"\.(json|jsonl|ndjson|yaml|yml|tar|tgz)(\.gz|\.bz2|\
 _FLAGS = dict.fromkeys(["true", "yes", "y", "1", "x", "not", "excluded", "absent"], True)
 _FLAGS |= dict.fromkeys(["false", "no", "n", "0", "-", "na", "n/a", "none", "observed", "present", ""], False)
 _QUERY = ["query_id", "patient", "patient_id", "sample", "case", "case_id", "group", "cluster", "item", "name", "id"]
+_notes = logging.getLogger("ontolike")
 
 
 def thing(measure: Measure, text: str | None) -> Any:
@@ -158,4 +160,9 @@ def _rows(measure: Measure, table: Table, required: Mapping[str, Sequence[str]])
         if all(ids.find(cell) for cell in header) or any(all(row) and is_data(row) for row in above):
             by_position = table.pick({f"{name}?": () for name in required}, is_data=is_data)  # no heading has a `?`
             return by_position.rename(lambda name: name.removesuffix("?"))
-    return table.pick(required, is_data=is_data)
+    rows = table.pick(required, is_data=is_data)
+    skipped = table.cells.filter(table.line < (rows["line"].min() or 0))
+    if len(skipped) and not (table.headed or table.header(required)):
+        shown = listing(cell for cell in skipped.row(-1) if cell)
+        _notes.warning("%s: the row %r names nothing known, and is taken for a header.", table.name, shown)
+    return rows

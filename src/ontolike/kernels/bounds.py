@@ -18,7 +18,7 @@ class Bounds(NamedTuple):
 
     def settle(self, scores: Array, apart: Array, equal: Array) -> Array:
         settled = np.where(apart, self.unrelated, np.minimum(np.fmax(scores, self.low), self.high))
-        return settled if np.isnan(self.same) else np.where(equal, self.same, settled)
+        return settled if self.same != self.same else np.where(equal, self.same, settled)
 
     def settle_tile(
         self, scores: Array, fold: Array, empty: float, keys: tuple[Array, Array], position: Array, out: Array

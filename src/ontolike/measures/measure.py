@@ -15,16 +15,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import ontolike
-from ontolike.errors import OptionError, not_one_of
+from ontolike.errors import OptionError, UnknownName, not_one_of
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.compiling import ledger
 from ontolike.kernels.threads import cores
 from ontolike.measures import catalogue, information
-from ontolike.measures.batches import SETS, level
+from ontolike.measures.batches import SETS, concepts_in, level
 from ontolike.measures.combiners import COMBINERS
 from ontolike.measures.explanation import Explanation, reasons, short
 from ontolike.measures.learned.record import Learned
-from ontolike.measures.operands import Operands, Side
+from ontolike.measures.operands import Operands, Side, is_lenient
 from ontolike.measures.record import Record, formula_record
 from ontolike.measures.results import Matrix, allocate, described
 from ontolike.measures.scorer import Scorer, Setting
@@ -134,7 +134,7 @@ class Measure:
         self.scorer: Scorer = self.record.scorer(self.setting, self.options)
         self.engine = Engine(self.scorer, COMBINERS[self.combine], self.record.distance, self.threads or cores())
         self.operands = Operands(self.setting, self.name, self.scorer.takes, self.scorer.detailed)
-        self.operands.side([], self.unknown)
+        is_lenient(self.unknown)
         self._numbers: dict[str, int] = {}  # names that are known to be one concept
         self._single: Callable[[int, int], float] = self._counted_single
         self._calls = 0
@@ -333,14 +333,24 @@ class Measure:
         return self.provenance | ({"aspect": chosen[0].aspect} if chosen and not own else {})
 
     def _first_call(self, a: Any, b: Any, unknown: str | None) -> float:
-        first, second = self.side([a], unknown), self.side([b], unknown)
-        if first.missing is not None or second.missing is not None:
-            return math.nan
-        for name, batch in ((a, first.batch), (b, second.batch)):
-            if not (isinstance(name, str) and isinstance(batch, np.ndarray)):
-                return float(self.engine.pairs(first.batch, second.batch)[0])
-            self._numbers[name] = int(batch[0])
-        return self(a, b)
+        lenient = is_lenient(unknown or self.unknown)
+        try:
+            first, second = self.operands.operand(a, lenient=lenient), self.operands.operand(b, lenient=lenient)
+        except UnknownName:
+            if lenient:
+                return math.nan
+            raise
+        if isinstance(first, int) and isinstance(second, int):
+            self.setting.require_ic(np.array([first, second]))
+            self._numbers.update((name, each) for name, each in ((a, first), (b, second)) if isinstance(name, str))
+            return self._single(first, second)
+        if type(first) is type(second) is list and not self.scorer.whole_sets and {*map(type, first + second)} == {int}:
+            members = np.array(first + second, np.int32)
+            self.setting.require_ic(members)
+            return self.engine.two_sets(members[: len(first)], members[len(first) :])
+        batches = [self.operands.detailed_batch([each]) for each in (first, second)]
+        self.setting.require_ic(np.concatenate([concepts_in(batch) for batch in batches]))
+        return float(self.engine.pairs(*batches)[0])
 
     def _counted_single(self, a: int, b: int) -> float:
         self._calls += 1

@@ -13,6 +13,7 @@ import numpy as np
 
 from ontolike.errors import AmbiguousName, OptionError, UnknownName, not_one_of
 from ontolike.kernels.arrays import Array, Ragged
+from ontolike.kernels.threads import forked_from_polars
 from ontolike.measures import details
 from ontolike.measures.batches import SETS, WORDS, Batch, Groups, concepts_in, flattened
 from ontolike.measures.scorer import Setting
@@ -50,7 +51,8 @@ class Side:
         return _table(self.names)
 
     def table_of(self, positions: Array) -> pl.DataFrame:
-        return self.table[positions] if 8 * len(positions) > len(self) else _table(self.naming(positions))
+        many = 8 * len(positions) > len(self) and not forked_from_polars()  # picking rows needs Polars's threads
+        return self.table[positions] if many else _table(self.naming(positions))
 
 
 def _table(names: Named) -> pl.DataFrame:
@@ -62,6 +64,12 @@ def _table(names: Named) -> pl.DataFrame:
     )
 
 
+def is_lenient(unknown: str) -> bool:
+    if unknown not in ("error", "nan"):
+        raise not_one_of("value for unknown", unknown, ["error", "nan"])
+    return unknown == "nan"
+
+
 @dataclass(frozen=True)
 class Operands:
     setting: Setting
@@ -71,9 +79,7 @@ class Operands:
 
     def side(self, things: Any, unknown: str = "error") -> Side:
         """From a list of whatever `operand` takes, a mapping of named ones, or annotations."""
-        if unknown not in ("error", "nan"):
-            raise not_one_of("value for unknown", unknown, ["error", "nan"])
-        side = self._side(things, unknown == "nan")
+        side = self._side(things, is_lenient(unknown))
         known = side.batch
         if side.missing is not None:
             kept = np.setdiff1d(np.arange(len(side)), side.missing)
@@ -147,12 +153,7 @@ class Operands:
             named = [self.name(things[i], None if i in absent else operands[i]) for i in at.tolist()]
             return [id for id, _ in named], [label for _, label in named]
 
-        batch = self.batch(operands)
-        return Side(
-            details.attached(batch, operands) if self.detailed else batch,
-            naming,
-            np.array(missing) if missing else None,
-        )
+        return Side(self.detailed_batch(operands), naming, np.array(missing) if missing else None)
 
     def operand(self, thing: Any, *, lenient: bool = False) -> Operand:
         """A name, a Concept, a Word, a query, or a collection of them. `lenient` skips the search for suggestions."""
@@ -235,6 +236,11 @@ class Operands:
         if isinstance(thing, Iterable) and not isinstance(thing, str | Text | Frame):
             return "|".join(self.name(member, None)[0] for member in as_list(thing)), ""
         return str(thing), ""
+
+    def detailed_batch(self, operands: Sequence[Operand]) -> Batch:
+        """With frequencies and excluded findings, if the scorer wants them."""
+        batch = self.batch(operands)
+        return details.attached(batch, operands) if self.detailed else batch
 
     def batch(self, operands: Sequence[Operand]) -> Batch:
         for level, kind in ((SETS, list), (WORDS, tuple)):

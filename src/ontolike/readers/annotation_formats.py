@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ontolike.errors import FileError, OptionError, listing
+from ontolike.kernels.threads import require_polars
 from ontolike.model.annotating import annotate
 from ontolike.model.annotations import Rows, go_aspect
 from ontolike.model.draft import note_rows
@@ -61,6 +62,7 @@ class Parsed(NamedTuple):
 
 
 def read_rows(sources: Sequence[Any], ontology: Ontology, filters: Filters, key: str) -> Rows:
+    require_polars()
     report = Report()
     tables, aliases, release = [], [], ""
     for source, parsed in _opened(sources):
@@ -147,20 +149,21 @@ def _gaf(document: Document) -> Parsed:
     if len(short) == len(rows):
         raise FileError(f"{document.name} has no GAF rows. Their 15 or 17 columns are separated by tabs.")
     note_rows(report, "incomplete rows skipped", short, "database")
-    rows = rows.drop_nulls(["id", "concept", "aspect"])
-    product = ["database", "id"]
-    taxon = pl.col("taxon").str.extract(r"\d+", 0)
-    genes = rows.unique(product, keep="first", maintain_order=True).with_columns(
-        source=pl.concat_str(product, separator=":", ignore_nulls=True)
-    )
-    by_symbol = pl.col("symbol").is_not_null() & (pl.col("symbol") != "-") & (taxon.n_unique().over("symbol") == 1)
-    genes = genes.with_columns(item=pl.when(by_symbol).then("symbol").otherwise("source"))
-    rows = rows.join(genes.select(*product, "item", "source"), on=product, nulls_equal=True, maintain_order="left")
+    rows = rows.drop_nulls(["id", "concept", "aspect"]) if len(short) else rows
+    # The rows of a product are usually adjacent, so it is named once for each such run.
+    product = pl.col("database", "id")
+    begins = rows.select(pl.any_horizontal(product.ne_missing(product.shift()))).to_series()
+    runs = rows.filter(begins).with_columns(source=pl.concat_str(product, separator=":", ignore_nulls=True))
+    runs = runs.with_columns(pl.col("symbol", "taxon").first().over("source"))
+    species = pl.col("taxon").str.extract(r"\d+", 0).n_unique().over("symbol")
+    by_symbol = pl.col("symbol").is_not_null() & (pl.col("symbol") != "-") & (species == 1)
+    genes = runs.with_columns(item=pl.when(by_symbol).then("symbol").otherwise("source"))
+    rows = rows.drop("database", "id", "symbol", "taxon").hstack(genes["item", "source"][begins.cum_sum() - 1])
     no_data = pl.col("evidence").str.to_uppercase().eq_missing("ND")
     report.add("rows with evidence ND (no data) dropped", rows.select(no_data.sum()).item(), fault=False)
     rows = rows.with_columns(pl.when(~no_data).then("concept").alias("concept"), negated=_negated())
     aliases = pl.concat(genes.select("item", alias=name) for name in ("id", "source", "symbol"))
-    return Parsed(rows.drop(*product, "symbol", "qualifier", "taxon"), aliases.filter(_item != pl.col("alias")), report)
+    return Parsed(rows.drop("qualifier"), aliases.filter(_item != pl.col("alias")), report)
 
 
 def _table(rows: pl.DataFrame) -> Parsed:

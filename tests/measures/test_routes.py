@@ -128,7 +128,7 @@ def test_a_stream_keeps_the_closest_in_one_order_on_any_number_of_threads(graph,
 
 
 def test_two_large_sets_go_through_tiles():
-    graph = naive.Graph.parse(" ".join(f"c{i}<c{i // 2}" for i in range(1, 20)))
+    graph = naive.Graph.parse(" ".join(f"c{i}<c{i // 2}" for i in range(1, 20)), item="c1")
     first, second = list(graph.is_a)[:9], list(graph.is_a)[7:]
     assert graph.measure("path")(first, second) == pytest.approx(graph.combined("path", "bma", first, second))
 

@@ -1,0 +1,23 @@
+// Two concepts to be rated, and the scale.
+import { h } from "./dom.js";
+
+export const RATINGS = [1, 2, 3, 4, 5];
+
+export const pairCards = ({ a, b }) => h(".pair.halves", [a, b].map(card));
+export const scaleEnds = () => h(".ends", h("span", "No similarity"), h("span", "Identical"));
+
+function card({ label, definition, parts }) {
+  return h(
+    "section.card",
+    h("h2", label),
+    definition ? h("p", definition) : h("p.quiet", "No description."),
+    parts && [h("h3", "Parts and relations"), h("ul", parts.split("; ").map((part) => h("li", part)))],
+  );
+}
+
+/** Radio buttons, from pairs of a value and its label. */
+export function choices(name, legend, options, chosen, { scale = false } = {}) {
+  const option = ([value, label]) =>
+    h("label", h("input", { type: "radio", name, value, required: scale, checked: value === chosen }), label);
+  return h("fieldset", h("legend", legend), h(scale ? ".choices.scale" : ".choices", options.map(option)), scale && scaleEnds());
+}

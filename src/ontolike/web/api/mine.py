@@ -37,6 +37,7 @@ class Moved:
     id: str
     label: str | None
     score: float | None
+    score_before: float | None  # like `rank_before`
     rank_before: int | None  # under the starting measure, from 1; None if past the limit of k
     rating: int | None  # the owner's
 
@@ -94,9 +95,11 @@ def own_neighbours(bench: Bench, id: Named, k: Annotated[int, Query(ge=1, le=lim
         with shelf.using(name) as scoring:
             return [row for row in scoring.nearest(query, ontology, most + 1) if row["id"] != query.id][:most]
 
-    before = {row["id"]: rank for rank, row in enumerate(nearest(shelf.start, limits.K), 1)}
+    first = nearest(shelf.start, limits.K)
+    scores, ranks = {row["id"]: row["score"] for row in first}, {row["id"]: i for i, row in enumerate(first, 1)}
     rated = {b if a == query.id else a: rating for a, b, rating in shelf.own_ratings() if query.id in (a, b)}
-    moved = [Moved(**row, rank_before=before.get(row["id"]), rating=rated.get(row["id"])) for row in nearest(MINE, k)]
+    rows = (row.values() for row in nearest(MINE, k))
+    moved = [Moved(id, label, score, scores.get(id), ranks.get(id), rated.get(id)) for id, label, score in rows]
     return Reordered(Link.to(query), shelf.start, moved)
 
 

@@ -85,7 +85,7 @@ def uploaded_cases(bench: Bench, file: Upload) -> Cases:
     file.refuse_if_void()
     with noting():  # the report says more
         read = read_annotations(file, bench.ontology)
-    notes = [f"{each.what.capitalize()}: {listing(each.examples) or each.count}." for each in read.report]
+    notes = [f"{each.what.capitalize()}: {listing(each.examples)}." for each in read.report if each.examples]
     return Cases([_case(bench.ontology, Findings.of(read, name), name) for name in read.rows.ids.all], notes)
 
 

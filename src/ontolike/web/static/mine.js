@@ -60,7 +60,7 @@ export function minePage(given, left) {
           { "data-id": each.id },
           h("td.rank", shift(each.rank_before, position + 1)),
           h("td", conceptLink(each, { m: "mine" })),
-          h("td.number.optional", score(each.score)),
+          h("td.number.optional", change(each.score - (each.score_before ?? each.score)), " ", score(each.score)),
           h("td.number", stars("near", concept, each, each.rating)),
         );
       return [
@@ -86,7 +86,7 @@ export function minePage(given, left) {
   function showRated() {
     return fill(rated, async () => {
       const ratings = (await get("mine/ratings")).reverse();
-      if (!ratings.length) return [h("h2", "Your ratings"), aside("None yet. Even one changes the measure.")];
+      if (!ratings.length) return [h("h2", "Your ratings"), aside("None yet. Each one moves the measure a little, and several that agree move it far.")];
       const row = ({ a, b, rating }) => [
         h("a", { href: href("compare", { a: a.id, b: b.id, m: "mine" }) }, a.label, h("span.quiet", " ~ "), b.label),
         stars("rated", a, b, rating),
@@ -118,6 +118,10 @@ export function minePage(given, left) {
       h("section.card.neighbours", picker("search", "Show the neighbours of…", watch, { clears: true }), waiting, near),
     ),
   );
+}
+
+function change(by) {
+  return Math.abs(by) >= 0.005 && h(by > 0 ? "span.up.small" : "span.down.small", by > 0 ? "+" : "−", Math.abs(by).toFixed(2));
 }
 
 function shift(before, now) {

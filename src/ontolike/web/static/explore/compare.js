@@ -57,11 +57,12 @@ function view(compared, chosen) {
     });
   const selector = measureSelect(chosen, explain);
   explain(chosen).then(everyMeasure);
-  const card = (it) => h("section.card", h(".stack.tight", h("h1", conceptLink(it)), idOf(it)), texts(it), frame(it));
+  const framed = a.parts.length + b.parts.length > 0;
+  const card = (it) => h("section.card", h(".stack.tight", h("h1", conceptLink(it)), idOf(it)), texts(it), framed && frame(it));
   const legend = h(".chips", h("span.chip.shared", "in both"), h("span.chip.differing", "in one only"), h("span.chip.inherited", "inherited"));
   return [
     h(".halves.sides", card(a), card(b)),
-    a.parts.length + b.parts.length > 0 && legend,
+    framed && legend,
     h(
       ".halves",
       h("section.card", heading("Score", selector), waiting, why),

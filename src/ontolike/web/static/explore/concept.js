@@ -10,7 +10,11 @@ import { tabs } from "./tabs.js";
 
 export async function conceptPage(given) {
   const id = given.get("c");
-  const search = picker("search", "Find a concept", (chosen) => go({ c: chosen.id }), {
+  const open = (chosen) => {
+    document.activeElement.blur(); // or a phone's keyboard would stay over the result
+    go({ c: chosen.id });
+  };
+  const search = picker("search", "Find a concept", open, {
     placeholder: "Find a concept by name, synonym or id",
     autofocus: !id,
     clears: true,

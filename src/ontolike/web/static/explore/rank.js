@@ -39,7 +39,8 @@ export function rankPage(given) {
       showChosen();
       const save = downloadButton("Download CSV", () => ["ranking", { format: "csv" }, asked]);
       const legend = `Each cell shows how close the item's best match is, by ${ranking.matched_by}. Click one to compare the two.`;
-      return [aboutMeasure(asked.measure), notes(ranking.notes), heatMap(ranking), h(".row.apart", aside(legend), save)];
+      const about = h("p", aboutMeasure(asked.measure), asked.measure === "likelihood" && aside(" For research, not for diagnosis."));
+      return [about, notes(ranking.notes), heatMap(ranking), h(".row.apart", aside(legend), save)];
     });
   }
 
@@ -97,8 +98,8 @@ function heatMap({ query, items, matched_by }) {
     return h(`td.cell.${match.score > 0.72 ? "strong" : ""}`, h("a", { ...link, "--share": match.score ** 2 }, digits));
   };
   const row = (item, i) =>
-    h("tr", h("td.rank", i + 1), h("th", { scope: "row" }, item.label ?? item.id, " ", idOf(item)), h("td.number", score(item.score)), item.matches.map(cell));
-  const head = h("tr", h("th"), h("th", "Item"), h("th.number", "Score"), columns.map(({ label }) => h("th.upright", { title: label }, h("span", label))));
+    h("tr", h("td.rank", i + 1), h("th.item", { scope: "row" }, item.label ?? item.id, " ", idOf(item)), h("td.number", score(item.score)), item.matches.map(cell));
+  const head = h("tr", h("th.rank"), h("th.item", "Item"), h("th.number", "Score"), columns.map(({ label }) => h("th.upright", { title: label }, h("span", label))));
   return [
     h(".scroll", h("table.heat", h("thead", head), h("tbody", items.map(row)))),
     columns.length < query.present.length && aside(`All concepts count, and the first ${columns.length} are shown.`),

@@ -25,7 +25,7 @@ export async function reviewPage(given, left) {
     const time = tally.median_seconds === null ? "–" : `${tally.median_seconds.toFixed(1)} s`;
     show(numbers, entries.length > 0 && figures([entries.length - tally.decided, "Waiting"], [first, "First proposals accepted"], [time, "Median time per decision"]));
     show(list, entries.map(entry));
-    columns.hidden = exporter.hidden = undoer.hidden = !entries.length;
+    columns.hidden = adder.hidden = exporter.hidden = undoer.hidden = !entries.length;
     undoer.disabled = !queue.latest;
     mark();
   }
@@ -95,6 +95,7 @@ export async function reviewPage(given, left) {
     panel.querySelector("input, select").focus();
   };
   const undoer = button(["Undo", h("kbd", { "aria-hidden": true }, "U")], undoLatest);
+  const adder = button("Add terms", toggle(adding, exporting));
   const exporter = button("Export", toggle(exporting, adding));
   const own = [..."amsr12345678"].map((key) => [key, () => keys[key]?.()]);
   onKeys({ ...Object.fromEntries(own), u: undoLatest, j: step(1), k: step(-1) }, left);
@@ -103,7 +104,7 @@ export async function reviewPage(given, left) {
   [adding.hidden, exporting.hidden] = [queue.entries.length > 0, true];
   open(selected ?? nextWaiting());
   for (const job of await running("review ")) watch(job);
-  const head = pageHead("Review", "Decide where new concepts belong.", numbers, undoer, exporter, button("Add terms", toggle(adding, exporting)));
+  const head = pageHead("Review", "Decide where new concepts belong.", numbers, undoer, exporter, adder);
   return h(".stack", head, status, adding, exporting, columns);
 }
 

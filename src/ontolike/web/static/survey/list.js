@@ -54,7 +54,7 @@ function designForm(left) {
     field("Introduction (optional)", h("textarea", { name: "introduction", rows: 3, maxlength: 4000, placeholder: "Who is asking, and what the answers are for" })),
     h(".halves", field("Pairs for everyone", number("pairs", 20, 4)), field("Optional further pairs", number("extra", 10, 0))),
     h(".field", h("span", "Only concepts under"), scope),
-    h("label.row", h("input", { type: "checkbox", name: "demographics", checked: true }), "Ask about age, education and background"),
+    h("label", h("input", { type: "checkbox", name: "demographics", checked: true }), " Ask about age, education and background"),
     h("details", h("summary", "Use my own pairs"), field("Your pairs", ownPairs, "They replace the pairs for everyone.")),
     status,
     h(".row", h("button.primary", "Create survey"), aside("Pairs are spread from far apart to identical.")),

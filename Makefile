@@ -8,6 +8,7 @@ demo: .venv/base
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/demo.sh
 
 test: .venv/dev
+	$(BIN)/python scripts/install_chromium.py
 	$(BIN)/python scripts/install_spacy_model.py
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -1,6 +1,5 @@
 """Write a table to a terminal, a pipe or a file, in the format asked for."""
 
-import csv
 import io
 import json
 import math
@@ -16,15 +15,13 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from ontolike.errors import FileError, OptionError, not_one_of
+from ontolike.export.sheets import FORMULA, SEPARATORS, delimited
 from ontolike.readers.cache import whole_file
 
 if TYPE_CHECKING:
     import polars as pl
 
 FORMATS = ("tsv", "csv", "json", "parquet", "table")
-_SEPARATORS = {"tsv": "\t", "csv": ","}
-# A spreadsheet would run such a cell, so it gets an apostrophe, which the table reader takes off again.
-_FORMULA = r"^('*[=+\-@\t\r])"
 _MOST_ON_TERMINAL = 200
 
 
@@ -67,7 +64,7 @@ class Output:
         elif self.format == "table":
             self._table(header, [list(row.values()) for row in rows])
         else:
-            self.text(self._delimited([header, *(row.values() for row in rows)]), end="")
+            self.text(delimited([header, *(row.values() for row in rows)], self.format), end="")
 
     def frames(self, frames: Iterable["pl.DataFrame"], names: Iterable["pl.Series"] | None = None) -> None:
         """One table that comes in parts, at least one. `names` holds all its text, if that is known and is less."""
@@ -86,12 +83,12 @@ class Output:
             elif self.is_json:
                 _write_json(parts, file)
             else:
-                guard = names is None or any(column.str.contains(_FORMULA).any() for column in names)
-                file.write(self._delimited([first.columns]).encode())
+                guard = names is None or any(column.str.contains(FORMULA).any() for column in names)
+                file.write(delimited([first.columns], self.format).encode())
                 for part in parts:
-                    safe = part.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1")) if guard else part
+                    safe = part.with_columns(pl.col(pl.String).str.replace(FORMULA, "'$1")) if guard else part
                     text = io.BytesIO()  # so that a failure to write reaches us as Python's own error
-                    safe.write_csv(text, separator=_SEPARATORS[self.format], include_header=False)
+                    safe.write_csv(text, separator=SEPARATORS[self.format], include_header=False)
                     file.write(text.getbuffer())
 
     def document(self, value: Any) -> None:
@@ -129,12 +126,6 @@ class Output:
         if self.format == "parquet" and not self.path and sys.stdout.isatty():
             raise OptionError("Parquet is not text. Name a file with -o.")
 
-    def _delimited(self, rows: Iterable[Iterable[Any]]) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter=_SEPARATORS[self.format], lineterminator="\n")
-        writer.writerows([_cell(value) for value in row] for row in rows)
-        return text.getvalue()
-
     def _table(self, header: list[str], rows: Iterable[Sequence[Any]]) -> None:
         """Aligned columns. They take their widths from the first rows, so that any number can stream past."""
 
@@ -159,12 +150,6 @@ def printable(text: str) -> str:
 def _figure(value: float) -> str:
     """A small p-value must not show as 0."""
     return f"{value:.1e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}"
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, float) and math.isnan(value):
-        return "NaN"
-    return re.sub(_FORMULA, r"'\1", value) if isinstance(value, str) else value
 
 
 def _finite(value: Any) -> Any:

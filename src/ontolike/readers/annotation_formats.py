@@ -93,7 +93,9 @@ def _opened(sources: Sequence[Any]) -> Iterator[tuple[Any, Parsed | None]]:
                 document = found[0] if len(found) == 1 else only_document(source)
                 document.refuse_if_void()
                 yield document, source.result() if isinstance(source, Ahead) else None
-        elif isinstance(source, Mapping) and phenopackets.is_phenopacket(source):
+        elif (isinstance(source, Mapping) and phenopackets.is_phenopacket(source)) or (
+            isinstance(source, Document) and phenopackets.holds_phenopackets(source)
+        ):
             packets.append(source)
         else:
             yield source, None

@@ -59,6 +59,8 @@ def _ic_table(source: TableSource, ontology: Ontology) -> Figures:
     table = read_table(source)
     rows = table.pick(_IC_COLUMNS, is_data=lambda row: bool(re.match(r"[-+]?[.,]?\d", row[1] or "")))
     rows = rows.drop_nulls(list(_IC_COLUMNS))
+    if 2 * rows["ic"].str.contains(r"^[-+]?[.,]?\d").sum() < len(rows):
+        raise FileError(f"{table.name} has no column of IC values. Annotations go through read_annotations, or -g.")
     given = numbers(rows, "ic").to_numpy()
     for row in rows.filter(~(np.isfinite(given) & (given >= 0))).head(1).iter_rows(named=True):
         raise FileError(f"{row['file']}:{row['line']}: an IC is finite and at least 0, not {row['ic']}.")

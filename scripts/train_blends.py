@@ -31,6 +31,9 @@ BY_PEOPLE = {
     ),
 }
 BY_A_MODEL = {"Model-labelled nouns and adjectives": (Path(__file__).with_name("model_labelled_pairs.csv"), "n", 3)}
+SIGNS = dict.fromkeys(["opposite", "opposite_roots"], -1) | dict.fromkeys(
+    ["linked", "ic", "senses", "plainness", "concreteness", "commonness"], 0
+)
 PENALTY = 100
 OWN_SHARE = 0.5
 FREE = 10  # the size of a column that is hardly to be penalised
@@ -51,29 +54,36 @@ def training_pairs(wordnet: ol.Ontology, sets: dict[str, tuple[Path, str, int]])
 def train(wordnet: ol.Ontology, sets: dict[str, tuple[Path, str, int]], embedding: str | None) -> Saved:
     ratings = ol.read_ratings(training_pairs(wordnet, sets), wordnet, scale=(0, 10))
     features = Features.of(wordnet, MEASURES, embedding)
-    table = pairs_of(features, ratings.things, ratings.pairs[ratings.pair]).table
-    # All parts of speech share weights, and each departs from them a little. Nouns stand for any other ontology.
-    plain = table[:, : table.shape[1] // len(features.kinds)]
-    centre, scale = plain.mean(axis=0), plain.std(axis=0) + 0.01
-    standard = np.column_stack([(plain - centre) / scale, np.full(len(plain), FREE)])
-    departures = [OWN_SHARE * standard * (ratings.table["pos"] == pos).to_numpy()[:, None] for pos in "nva"]
-    levels = FREE * np.eye(len(sets))[ratings.rater]  # each set has a level of its own, which is not kept
+    table = pairs_of(features, ratings.things, ratings.pairs[ratings.pair]).table[:, : 2 * len(features.names)]
+    centre, scale = table.mean(axis=0), table.std(axis=0) + 0.01
+    standard, targets = (table - centre) / scale, ratings.values / 10
     weights = np.array([sets[name][2] for name in ratings.raters])[ratings.rater]
-    ridge = Ridge(PENALTY).fit(np.hstack([standard, *departures, levels]), ratings.values / 10, weights)
-    shared, noun, *others = ridge.coef_[: -len(sets)].reshape(4, -1)
-    by_kind = np.array([shared + OWN_SHARE * noun, *(OWN_SHARE * (other - noun) for other in others)])
+
+    # Concepts of any ontology: being closer by one measure never lowers a score, and facts about words play no part.
+    signs = np.array([SIGNS.get(name.partition("/")[0], 1) for name in features.names] * 2)
+    # Embeddings know everyday words better than a field's terms, so half the weight is from a fit without them.
+    halves = []
+    for used in (signs, signs * [not name.startswith("embedding") for name in features.names * 2]):
+        ridge = Ridge(3 * PENALTY, positive=True).fit(standard * used, targets, weights)
+        halves.append(np.append(ridge.coef_ * used, ridge.intercept_))
+    general = np.mean(halves, axis=0)
+
+    # Words: the parts of speech share weights and each departs from them. Each set has a level, which is averaged.
+    standard = np.column_stack([standard, np.full(len(table), FREE)])
+    departures = [OWN_SHARE * standard * (ratings.table["pos"] == pos).to_numpy()[:, None] for pos in "nva"]
+    levels = FREE * np.eye(len(sets))[ratings.rater]
+    ridge = Ridge(PENALTY).fit(np.hstack([standard, *departures, levels]), targets, weights)
+    shared, *own = ridge.coef_[: -len(sets)].reshape(4, -1)
+    words = shared + OWN_SHARE * np.array(own)
+    level = ridge.intercept_ + np.average(levels @ ridge.coef_[-len(sets) :], weights=weights)
+    words[:, -1] = FREE * words[:, -1] + level
+
+    by_kind = np.vstack([general, words - general])
     slopes = by_kind[:, :-1] / scale
-    slopes[:, features.names.index("constant")] += FREE * by_kind[:, -1] - slopes @ centre
-    bias = ridge.intercept_ + np.average(levels @ ridge.coef_[-len(sets) :], weights=weights)
+    slopes[:, features.names.index("constant")] += by_kind[:, -1] - slopes @ centre
     counts = dict(zip(ratings.raters, np.bincount(ratings.rater).tolist(), strict=True))
-    return Saved(
-        "blend",
-        described(wordnet) | {"ontology": "", "pairs": counts},
-        list(MEASURES),
-        embedding,
-        weights=features.named(slopes.round(5)),
-        bias=round(float(bias), 5),
-    )
+    fitted_on = described(wordnet) | {"ontology": "", "pairs": counts}
+    return Saved("blend", fitted_on, list(MEASURES), embedding, weights=features.named(slopes.round(5) + 0.0))
 
 
 def main() -> None:

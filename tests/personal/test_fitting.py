@@ -66,7 +66,9 @@ def test_one_correction_moves_a_neighbour(onto):
     start = ol.measure(onto, "blend_lite")
     near = start.search("c0", LEAVES[1:], k=1)["id"][0]
     corrected = start.adapt(pl.DataFrame({"a": ["c0"], "b": [near], "rating": [1]}), scale=(1, 5))
-    assert corrected("c0", near) < start("c0", near) - 0.05
+    assert corrected("c0", near) < 0.3 < 0.6 < start("c0", near)
+    thrice = start.adapt(pl.DataFrame({"a": "c0", "b": near, "rating": [2, 2, 2]}), scale=(1, 5))
+    assert thrice("c0", near) == pytest.approx(0.25, abs=0.15)
     assert corrected.search("c0", LEAVES[1:], k=1)["id"][0] != near
 
 

@@ -85,7 +85,7 @@ def fit_group(pairs: Pairs, before: Array, votes: Votes, half_life: float | None
     evidence = Evidence(pairs.take(rated), targets, before[rated], precision, votes.spread)
     random = np.random.default_rng(0)
     usual = EMBEDDED_GROUP if pairs.things.embedding else GROUP
-    variances = likeliest([evidence.take(random.permutation(len(rated))[:_GROUP_SAMPLE])], usual, trust=2)
+    variances = likeliest([evidence.take(random.permutation(len(rated))[:_GROUP_SAMPLE])], usual, trust=4)
     change = learn(evidence, variances, rescale=True)
     if len(votes.by_rater) < 2:
         return GroupFit(change, votes.spread, None)

@@ -23,8 +23,8 @@ from ontolike.model.ontology import Ontology
 
 MEASURES = ("path", "wu_palmer", "resnik", "lin", "jiang_conrath", "simgic", "vector", "edit", "tfidf", "name")
 
-# What makes two of these alike differs from what makes two nouns alike, so they have further weights of their own.
-PARTS_OF_SPEECH = ("verb", "adjective")
+# Two words of one of these have further weights. Those for concepts are plainer, so as to suit any ontology.
+PARTS_OF_SPEECH = ("noun", "verb", "adjective")
 
 _REMEMBERED, _WORTH_REMEMBERING = 3, 256  # lists of things, and their length
 _CELLS_A_BATCH = 1 << 18

@@ -31,13 +31,14 @@ class Variances(NamedTuple):
     gaps: float = 0.0
 
 
-GROUP = Variances(0.1, 0.01, 0.02, 0.04, 0.04, level=0.5, slope=0.1, noise=0.4)
+GROUP = Variances(0.05, 0.01, 0.02, 0.04, 0.04, level=0.5, slope=0.05, noise=0.55)
 EMBEDDED_GROUP = GROUP._replace(meanings=0.04, names=0.02, gaps=0.02)
 MEMBER = Variances(0.02, 0.01, 0.02, 0.03, 0.03, level=0.2, slope=0.05, noise=0.45)  # of a group that rated too
 LONER = Variances(0.05, 0.02, 0.03, 0.04, 0.1, level=0.2, slope=0.1, noise=0.45)
 
 MOST_AT_ONCE = 3000  # ratings; more are learned from in parts, so that time grows in step with their number
 _LEAST_SPREAD = 0.05  # of a feature, below which it is not scaled up
+_AT_THEIR_WORD = 0.9
 _ROUNDS = 8
 
 
@@ -96,7 +97,8 @@ class _System:
     def __init__(self, evidence: Evidence, variances: Variances) -> None:
         self.evidence, table = evidence, evidence.pairs.table
         self.errors = (evidence.targets - evidence.before) / evidence.spread
-        self.centre, self.scale = table.mean(axis=0), np.sqrt((table.var(axis=0) + _LEAST_SPREAD**2) * table.shape[1])
+        in_use = table.any(axis=0).sum()
+        self.centre, self.scale = table.mean(axis=0), np.sqrt((table.var(axis=0) + _LEAST_SPREAD**2) * in_use)
         self.features = (table - self.centre) / self.scale
         self.tilt = (evidence.before - evidence.before.mean()) / evidence.spread
         self.used, ends = np.unique(evidence.pairs.ends, return_inverse=True)
@@ -149,5 +151,11 @@ def learn(evidence: Evidence, variances: Variances, *, rescale: bool) -> Change:
         # The parts' opinions are averaged, but only one part knows of any given pair.
         kinds = [getattr(variances, source) * (count if source == "pair" else 1) for source in system.kernels]
         amounts = np.outer(pull, kinds[1:])
+        if not rescale:
+            # What is noise for other pairs is still this person's word on this one, as when they correct a result.
+            # So is their level, for as long as only a few pairs speak for it.
+            repeats = system.kernels["pair"].sum(axis=1)
+            unexplained = variances.noise * pull + variances.level * pull.sum() / (1 / repeats).sum()
+            amounts[:, 3] += _AT_THEIR_WORD * count * unexplained / repeats
         terms.append((system.used, Term(system.anchors, system.ends, amounts)))
     return Change(weights, float(bias), float(slope), terms)

@@ -56,8 +56,12 @@ class Things:
         return self.senses.reduce(np.add, of_concepts[self.senses.items] * self.shares, 0)
 
     def share_in(self, division: str) -> Array:
+        """How far each is a word of the lexicon in this part of speech."""
+        if self.plain:
+            return np.zeros(len(self))
         inside = self.ontology.division[self.senses.items] == self.ontology.divisions.index(division)
-        return self.senses.reduce(np.add, inside * self.shares, 0)
+        listed = [isinstance(thing, Word) and bool(self.ontology.lexicon.senses(thing.text)) for thing in self.things]
+        return self.senses.reduce(np.add, inside * self.shares, 0) * listed
 
     @cached_property
     def meanings(self) -> Array:

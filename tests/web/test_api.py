@@ -90,6 +90,8 @@ def test_a_double_submit_counts_once_and_bad_answers_not_at_all(owner, stranger)
     owner.patch(survey, json={"open": False})
     assert put("answers/1", '{"rating": 2}').status_code == 409
     assert [row["rating"] for row in rows_of(owner.get(f"{survey}/ratings"))] == ["2"]
+    owner.delete(f"{survey}/respondents/r1")
+    assert owner.get(survey).json()["summary"]["answers"] == 0
     owner.delete(survey)
     assert stranger.get(f"{api}/survey").status_code == 403
 

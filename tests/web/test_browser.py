@@ -163,7 +163,7 @@ def test_reviewing_accepts_moves_merges_rejects_undoes_and_exports(served, visit
     press(page, "Place them")
     title = page.locator(".proposal h1")
     expect(title).to_have_text("Sell by post")
-    page.keyboard.press("a")
+    page.get_by_role("button", name="Accept", exact=True).dblclick(delay=150)
     for label, key, target in [("Swap goods", "m", "acquire"), ("Procure", "s", "buy")]:
         expect(title).to_have_text(label)
         page.keyboard.press(key)

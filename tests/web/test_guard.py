@@ -1,18 +1,23 @@
 """Who reaches what, and how much they may ask."""
 
 import re
+import socket
+from types import SimpleNamespace
 
 import pytest
 from fastapi.testclient import TestClient
 
 from ontolike.web import limits
 from ontolike.web.app import create_app
+from ontolike.web.server import addresses
 from tests.workbenches import join, new_survey
 
 
 def routes(owner):
     paths = owner.get("/openapi.json").json()["paths"]
-    return [(method, re.sub(r"{(id|position)}", "1", path)) for path, methods in paths.items() for method in methods]
+    return [
+        (method, re.sub(r"{(id|position|number)}", "1", path)) for path, methods in paths.items() for method in methods
+    ]
 
 
 def test_without_the_token_every_route_is_refused(owner, stranger):
@@ -32,6 +37,25 @@ def test_the_link_sets_a_cookie_that_scripts_and_other_sites_cannot_use(stranger
     assert {"HttpOnly", "SameSite=Strict"} <= set(opened.headers["set-cookie"].split("; "))
     assert "default-src 'self'" in opened.headers["content-security-policy"]
     assert stranger.get("/api/workbench").status_code == 200
+
+
+def test_the_link_that_the_browser_is_started_with_works_once(bench, stranger):
+    ticket = bench.access.ticket()
+    assert [stranger.get(f"/?token={ticket}").status_code for _ in range(2)] == [200, 401]
+    assert stranger.get("/api/workbench").status_code == 200
+
+
+@pytest.mark.parametrize("public", [None, "https://Survey.test/"])
+def test_on_every_interface_the_token_and_the_host_name_are_still_checked(bench, public):
+    local, bench.access = addresses(SimpleNamespace(getsockname=lambda: ("0.0.0.0", 8765)), "0.0.0.0", public)
+    assert (local, bench.access.address) == (
+        "http://127.0.0.1:8765",
+        "https://survey.test" if public else f"http://{socket.gethostname().lower()}:8765",
+    )
+    client = TestClient(create_app(bench), base_url=bench.access.address)
+    assert client.get("/").status_code == 401
+    assert client.get(f"/?token={bench.access.token}").status_code == 200
+    assert client.get(f"/?token={bench.access.token}", headers={"Host": "other.test"}).status_code == 403
 
 
 def test_a_surveys_link_reaches_its_own_survey_and_answers_alone(owner, stranger):

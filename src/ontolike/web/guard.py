@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import urlsplit
 
@@ -39,6 +39,12 @@ class Access:
     token: str
     address: str  # at which others reach the server, without a closing slash
     hosts: frozenset[str] = LOOPBACK  # the names that it answers to, besides that of `address`
+    tickets: set[str] = field(default_factory=set)
+
+    def ticket(self) -> str:
+        """A stand-in for the token that works once, for a browser's command line, which other users can read."""
+        self.tickets.add(ticket := secrets.token_hex(24))
+        return ticket
 
     @property
     def is_local(self) -> bool:
@@ -113,7 +119,9 @@ class Guard:
             or (bearer if scheme.lower() == "bearer" else "")
             or request.cookies.get(_cookie_name(request), "")
         )
-        if not secrets.compare_digest(offered.encode(errors="replace"), self.access.token.encode()):
+        if offered in self.access.tickets:
+            self.access.tickets.remove(offered)
+        elif not secrets.compare_digest(offered.encode(errors="replace"), self.access.token.encode()):
             fault = "Open the link that ontolike serve printed when it last started. It ends in ?token=."
             raise HTTPException(401, fault, {"WWW-Authenticate": "Bearer"})
         return True

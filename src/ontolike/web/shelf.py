@@ -55,8 +55,9 @@ class Shelf:
         return self.first.name if isinstance(self.first, Model) else "blend_lite"
 
     def offers(self) -> list[Offer]:
-        records = {record.name: record for record in [*catalogue.records(), self.first.record]}
-        listed = [_offer(record, own=record not in catalogue.records()) for record in records.values()]
+        listed = [_offer(record, own=False) for record in catalogue.records()]
+        if self.first.name not in [offer.name for offer in listed]:
+            listed.append(_offer(self.first.record, own=True))
         if self.own_ratings():
             listed.append(Offer(MINE, "My measure", f"{self.start}, moved by your own ratings.", own=True))
         for survey in list(self.surveys.by_key.values()):

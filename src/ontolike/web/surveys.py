@@ -111,6 +111,12 @@ class Surveys:
             query = "UPDATE respondents SET about = ? WHERE survey = ? AND number = ?"
             self.store.rows(query, json.dumps(about), survey.id, who)
 
+    def forget(self, survey: Survey, who: int) -> None:
+        """The number stays taken, so that it never stands for two people."""
+        with self.store.transaction():
+            self.store.rows("DELETE FROM answers WHERE survey = ? AND respondent = ?", survey.id, who)
+            self.store.rows("UPDATE respondents SET about = NULL WHERE survey = ? AND number = ?", survey.id, who)
+
     def answers_of(self, survey: Survey, who: int) -> tuple[list[sqlite3.Row], dict[str, str] | None]:
         """And what they said of themselves, which is None until they have finished."""
         about = self.store.rows("SELECT about FROM respondents WHERE survey = ? AND number = ?", survey.id, who)[0][0]

@@ -57,7 +57,9 @@ def command(
                     "Port %s is taken, so survey links that were shared with it lead elsewhere.", server.USUAL_PORT
                 )
             if browser:
-                threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+                threading.Thread(
+                    target=webbrowser.open, args=(f"{local}/?token={access.ticket()}",), daemon=True
+                ).start()
 
         with closing(Store(file)) as store:
             server.run(Workbench(measure, store, access, learning, chosen=bool(scoring.measure)), listener, ready)

@@ -127,6 +127,12 @@ def delete_survey(bench: Bench, id: Id) -> None:
     bench.surveys.delete(bench.surveys[id])
 
 
+@router.delete("/{id}/respondents/r{number}", status_code=204)
+def delete_respondent(bench: Bench, id: Id, number: Id) -> None:
+    """Delete one person's answers. A study or a model keeps them until it is made again."""
+    bench.surveys.forget(bench.surveys[id], number)
+
+
 @router.get("/{id}/ratings")
 def ratings(bench: Bench, id: Id, format: Sheet = "csv") -> Response:
     """A row an answer, as `ontolike study` and `ontolike fit` read them."""

@@ -44,5 +44,6 @@ async function route() {
 history.replaceState(null, "", location.pathname + location.hash);
 onKeys({ "/": () => main.querySelector("[role=combobox]")?.focus() });
 addEventListener("hashchange", route);
-for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+for (const type of ["dragover", "drop"])
+  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 route();

@@ -9,7 +9,11 @@ export async function follow(started, where, step) {
   let job = await started;
   const bar = h("progress", { "aria-label": job.title });
   const figures = aside();
-  const cancel = button("Cancel", action(() => send("DELETE", `jobs/${job.id}`)), "plain");
+  const cancel = button(
+    "Cancel",
+    action(() => send("DELETE", `jobs/${job.id}`)),
+    "plain",
+  );
   const view = h(".job.stack.tight", h(".row.apart", h("span", `${job.title}… `, figures), cancel), bar);
   try {
     while (job.state === "running") {

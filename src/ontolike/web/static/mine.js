@@ -1,5 +1,5 @@
 // Rate pairs or correct neighbours, and watch the neighbours reorder.
-import { action, aside, button, count, fill, h, onKeys, show } from "./common/dom.js";
+import { action, aside, button, count, fill, h, onKeys, show, single } from "./common/dom.js";
 import { RATINGS, pairCards, scaleEnds } from "./common/pair.js";
 import { get, send } from "./common/request.js";
 import { prepare } from "./measures.js";
@@ -15,7 +15,9 @@ export function minePage(given, left) {
   let seed = 0;
 
   async function rate(a, b, rating) {
-    await (rating ? send("PUT", "mine/ratings", { a, b, rating }) : send("DELETE", "mine/ratings", undefined, { a, b }));
+    await (rating
+      ? send("PUT", "mine/ratings", { a, b, rating })
+      : send("DELETE", "mine/ratings", undefined, { a, b }));
     showRated();
     showNeighbours();
     await refresh();
@@ -38,11 +40,19 @@ export function minePage(given, left) {
         watched = questions[0].a.id;
         showNeighbours();
       }
-      const choice = (rating) => h("button", { id: `answer-${rating}`, onclick: () => answer(rating) }, rating);
+      const choice = (rating) => h("button", { id: `answer-${rating}`, onclick: single(() => answer(rating)) }, rating);
       return [
         pairCards(questions[0]),
-        h("", h(".scale", { role: "group", "aria-label": "How similar are these two?" }, RATINGS.map(choice)), scaleEnds()),
-        h(".row.apart", h("span.keys", aside("Keys: 1 to 5 rate, S skips.")), h("button.plain", { id: "skip", onclick: () => answer(null) }, "Skip this pair")),
+        h(
+          "",
+          h(".scale", { role: "group", "aria-label": "How similar are these two?" }, RATINGS.map(choice)),
+          scaleEnds(),
+        ),
+        h(
+          ".row.apart",
+          h("span.keys", aside("Keys: 1 to 5 rate, S skips.")),
+          h("button.plain", { id: "skip", onclick: () => answer(null) }, "Skip this pair"),
+        ),
       ];
     });
   }
@@ -77,8 +87,12 @@ export function minePage(given, left) {
 
   function stars(list, a, b, chosen) {
     const one = (rating) => {
-      const onclick = action(() => rate(a.id, b.id, rating === chosen ? null : rating));
-      return h("button", { id: `${list} ${a.id} ${b.id} ${rating}`, "aria-pressed": String(rating === chosen), onclick }, rating);
+      const onclick = single(action(() => rate(a.id, b.id, rating === chosen ? null : rating)));
+      return h(
+        "button",
+        { id: `${list} ${a.id} ${b.id} ${rating}`, "aria-pressed": String(rating === chosen), onclick },
+        rating,
+      );
     };
     return h("span.stars", { role: "group", "aria-label": `Rate ${a.label} and ${b.label ?? b.id}` }, RATINGS.map(one));
   }
@@ -86,13 +100,21 @@ export function minePage(given, left) {
   function showRated() {
     return fill(rated, async () => {
       const ratings = (await get("mine/ratings")).reverse();
-      if (!ratings.length) return [h("h2", "Your ratings"), aside("None yet. Each one moves the measure a little, and several that agree move it far.")];
+      if (!ratings.length)
+        return [
+          h("h2", "Your ratings"),
+          aside("None yet. Each one moves the measure a little, and several that agree move it far."),
+        ];
       const row = ({ a, b, rating }) => [
         h("a", { href: href("compare", { a: a.id, b: b.id, m: "mine" }) }, a.label, h("span.quiet", " ~ "), b.label),
         stars("rated", a, b, rating),
       ];
       return [
-        heading(count(ratings.length, "rating"), downloadButton("Download ratings", () => ["mine/ratings", { format: "csv" }]), downloadButton("Download model", () => ["mine/model"])),
+        heading(
+          count(ratings.length, "rating"),
+          downloadButton("Download ratings", () => ["mine/ratings", { format: "csv" }]),
+          downloadButton("Download model", () => ["mine/model"]),
+        ),
         h(".scroll.tall", table([["Pair"], ["Your rating", "number"]], ratings.map(row))),
         aside("Click a rating again to take it back."),
       ];
@@ -105,7 +127,10 @@ export function minePage(given, left) {
     show(near);
     showNeighbours();
   };
-  onKeys({ ...Object.fromEntries(RATINGS.map((rating) => [rating, () => answer(rating)])), s: () => answer(null) }, left);
+  onKeys(
+    { ...Object.fromEntries(RATINGS.map((rating) => [rating, () => answer(rating)])), s: () => answer(null) },
+    left,
+  );
   ask();
   showRated();
   showNeighbours();
@@ -121,11 +146,19 @@ export function minePage(given, left) {
 }
 
 function change(by) {
-  return Math.abs(by) >= 0.005 && h(by > 0 ? "span.up.small" : "span.down.small", by > 0 ? "+" : "−", Math.abs(by).toFixed(2));
+  return (
+    Math.abs(by) >= 0.005 &&
+    h(by > 0 ? "span.up.small" : "span.down.small", by > 0 ? "+" : "−", Math.abs(by).toFixed(2))
+  );
 }
 
 function shift(before, now) {
   if (before === null) return h("span.up", "new");
   if (before === now) return "";
-  return h(before > now ? "span.up" : "span.down", { title: `It was number ${before}` }, before > now ? "↑" : "↓", Math.abs(before - now));
+  return h(
+    before > now ? "span.up" : "span.down",
+    { title: `It was number ${before}` },
+    before > now ? "↑" : "↓",
+    Math.abs(before - now),
+  );
 }

@@ -10,9 +10,19 @@ export function picker(id, label, choose, { value = "", placeholder = label, aut
   let searching = null;
   const list = h("ul.suggestions", { id: `${id}-list`, role: "listbox", "aria-label": "Suggestions", hidden: true });
   const input = h("input", {
-    id, value, placeholder, autofocus,
-    role: "combobox", autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 1000,
-    "aria-label": label, "aria-autocomplete": "list", "aria-controls": list.id, "aria-expanded": "false",
+    id,
+    value,
+    placeholder,
+    autofocus,
+    role: "combobox",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    maxlength: 1000,
+    "aria-label": label,
+    "aria-autocomplete": "list",
+    "aria-controls": list.id,
+    "aria-expanded": "false",
     oninput: () => (searching ??= search().finally(() => (searching = null))),
     onfocus: () => input.select(),
     onblur: () => open(false),

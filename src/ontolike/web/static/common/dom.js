@@ -92,6 +92,9 @@ export function onKeys(handlers, signal) {
   document.addEventListener("keydown", listener, { signal });
 }
 
+/** A click handler that sits out the second click of a double one, which would land on whatever comes next. */
+export const single = (handler) => (event) => event.detail < 2 && handler();
+
 export const button = (label, onclick, kind = "") => h(`button.${kind}`, { type: "button", onclick }, label);
 export const field = (label, control, hint) => h("label.field", h("span", label), control, hint && aside(hint));
 export const aside = (...content) => h("span.quiet.small", content);

@@ -11,7 +11,15 @@ function card({ label, definition, parts }) {
     "section.card",
     h("h2", label),
     definition ? h("p", definition) : h("p.quiet", "No description."),
-    parts && [h("h3", "Parts and relations"), h("ul", parts.split("; ").map((part) => h("li", part)))],
+    parts && [h("h3", "Parts and relations"), h("ul", grouped(parts))],
+  );
+}
+
+/** From "property: value; property: value", an entry for each property. */
+function grouped(parts) {
+  const split = parts.split("; ").map((part) => /^(.*?: )?(.*)$/s.exec(part));
+  return [...Map.groupBy(split, ([, property]) => property)].map(([property, values]) =>
+    h("li", h("span.quiet", property), values.map((each) => each[2]).join(" · ")),
   );
 }
 
@@ -19,5 +27,10 @@ function card({ label, definition, parts }) {
 export function choices(name, legend, options, chosen, { scale = false } = {}) {
   const option = ([value, label]) =>
     h("label", h("input", { type: "radio", name, value, required: scale, checked: value === chosen }), label);
-  return h("fieldset", h("legend", legend), h(scale ? ".choices.scale" : ".choices", options.map(option)), scale && scaleEnds());
+  return h(
+    "fieldset",
+    h("legend", legend),
+    h(scale ? ".choices.scale" : ".choices", options.map(option)),
+    scale && scaleEnds(),
+  );
 }

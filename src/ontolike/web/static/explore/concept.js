@@ -28,7 +28,10 @@ function welcome() {
     ".card.empty",
     h("h1", `Explore ${bench.ontology}`),
     h("p", `Search its ${count(bench.concepts, "concept")} above, or start from the top.`),
-    h(".chips", bench.top.map((each) => h("span.chip", conceptLink(each)))),
+    h(
+      ".chips",
+      bench.top.map((each) => h("span.chip", conceptLink(each))),
+    ),
     h("p.keys", aside("Press ", h("kbd", "/"), " on any page to search.")),
   );
 }
@@ -37,7 +40,13 @@ function view(concept, given) {
   document.title = `${concept.label} · ontolike`;
   const link = (each) => conceptLink(each, { m: given.get("m") });
   const chips = (links, none) =>
-    links.length ? folded(h("dd.chips"), links.map((each) => h("span.chip", link(each))), 12) : h("dd.quiet", none);
+    links.length
+      ? folded(
+          h("dd.chips"),
+          links.map((each) => h("span.chip", link(each))),
+          12,
+        )
+      : h("dd.quiet", none);
   const cut = concept.child_count > concept.children.length;
   return h(
     ".columns",
@@ -52,9 +61,14 @@ function view(concept, given) {
           [h("dt", "Parents"), chips(concept.parents, "None: it is a root.")],
           [h("dt", "Children"), chips(concept.children, "None.")],
         ),
-        cut && aside(`${concept.children.length} of its ${concept.child_count.toLocaleString("en")} children are listed.`),
+        cut &&
+          aside(`${concept.children.length} of its ${concept.child_count.toLocaleString("en")} children are listed.`),
       ),
-      h("section.card", heading("Frame", concept.parts.some((part) => part.inherited_from) && aside("Dashed: inherited")), frame(concept)),
+      h(
+        "section.card",
+        heading("Frame", concept.parts.some((part) => part.inherited_from) && aside("Dashed: inherited")),
+        frame(concept),
+      ),
     ),
     neighbours(concept, given),
   );
@@ -74,7 +88,11 @@ function neighbours({ id }, given) {
       const row = (each) => [
         [conceptLink(each, { m, k: current().parameters.get("k") }), " ", idOf(each)],
         scoreBar(each.score, distance || !(full > 0) ? null : each.score / full),
-        h("a.small", { href: href("compare", { a: id, b: each.id, m }), "aria-label": `Compare with ${each.label ?? each.id}` }, "Compare"),
+        h(
+          "a.small",
+          { href: href("compare", { a: id, b: each.id, m }), "aria-label": `Compare with ${each.label ?? each.id}` },
+          "Compare",
+        ),
       ];
       return [aboutMeasure(m), table([["Concept"], ["Score", "number"], ["", "number"]], rows.map(row))];
     });

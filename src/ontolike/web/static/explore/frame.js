@@ -16,7 +16,10 @@ export function frame({ parts, part_count }) {
     h("dt", property.replaceAll("_", " ")),
     folded(h("dd.chips"), values.map(chip), 12),
   ]);
-  return [h("dl.facts", rows), part_count > parts.length && aside(`The first ${parts.length} of ${part_count} values.`)];
+  return [
+    h("dl.facts", rows),
+    part_count > parts.length && aside(`The first ${parts.length} of ${part_count} values.`),
+  ];
 }
 
 function chip({ value, concept, facet, count, inherited_from, shared }) {

@@ -6,7 +6,7 @@ const [WIDTH, HEIGHT, GAP_X, GAP_Y, LETTERS] = [168, 38, 14, 22, 25];
 
 export function graph({ a, b, ancestors, links }) {
   const nodes = new Map([...links.flat(), a, b].map(({ id, label }) => [id, { id, label, level: 0 }]));
-  for (let moved = true; moved; ) {
+  for (let moved = true; moved;) {
     moved = false;
     for (const [child, parent] of links.map((ends) => ends.map(({ id }) => nodes.get(id)))) {
       if (child.level <= parent.level) [child.level, moved] = [parent.level + 1, true];
@@ -26,7 +26,9 @@ export function graph({ a, b, ancestors, links }) {
     layer.sort((first, second) => side(first) - side(second));
     const lean = Math.sign(side(layer[0]) + side(layer.at(-1)));
     const start = ((columns - layer.length) * (lean + 1)) / 2;
-    layer.forEach((node, i) => Object.assign(node, { x: 1 + (start + i) * (WIDTH + GAP_X), y: 1 + node.level * (HEIGHT + GAP_Y) }));
+    layer.forEach((node, i) =>
+      Object.assign(node, { x: 1 + (start + i) * (WIDTH + GAP_X), y: 1 + node.level * (HEIGHT + GAP_Y) }),
+    );
   }
   const [width, height] = [columns * (WIDTH + GAP_X) - GAP_X + 2, layers.length * (HEIGHT + GAP_Y) - GAP_Y + 2];
   const kind = (id) => (id === a.id || id === b.id ? "end" : ancestors.some((each) => each.id === id) ? "meeting" : "");
@@ -45,7 +47,8 @@ function edge(child, parent) {
 
 function box({ id, label, x, y }, kind) {
   const lines = wrapped(label);
-  const line = (text, i) => h("svg:text", { x: x + WIDTH / 2, y: y + HEIGHT / 2 + 4 + 14 * i - 7 * (lines.length - 1) }, text);
+  const line = (text, i) =>
+    h("svg:text", { x: x + WIDTH / 2, y: y + HEIGHT / 2 + 4 + 14 * i - 7 * (lines.length - 1) }, text);
   return h(
     `svg:a.${kind}`,
     { href: href("explore", { c: id }), "aria-label": label },

@@ -67,8 +67,13 @@ function introduction() {
     h(
       ".card",
       h("h2", "How it works"),
-      h("ol.steps", steps.map((step) => h("li", step))),
-      aside("Each answer is saved at once, so you can leave and come back to this link. You are not asked for your name."),
+      h(
+        "ol.steps",
+        steps.map((step) => h("li", step)),
+      ),
+      aside(
+        "Each answer is saved at once, so you can leave and come back to this link. You are not asked for your name.",
+      ),
       h(".row", button("Try an example", example, "primary")),
     ),
   );
@@ -102,7 +107,11 @@ function question(position) {
     h(
       "details",
       h("summary", "Continue later, or on another device"),
-      h(".stack.tight", aside("This browser remembers your place. Elsewhere, use this link. Keep it to yourself."), resumeLink()),
+      h(
+        ".stack.tight",
+        aside("This browser remembers your place. Elsewhere, use this link. Keep it to yourself."),
+        resumeLink(),
+      ),
     ),
   );
 }
@@ -118,11 +127,22 @@ function answerForm(earlier, label, save, others) {
   const form = h(
     "form.card",
     { onsubmit: submit },
-    choices("rating", "How similar are these two?", RATINGS.map((each) => [each, each]), earlier.rating, { scale: true }),
+    choices(
+      "rating",
+      "How similar are these two?",
+      RATINGS.map((each) => [each, each]),
+      earlier.rating,
+      { scale: true },
+    ),
     choices("basis", "What is your judgement based on?", BASES, earlier.basis),
     field("Comment (optional)", h("textarea", { name: "comment", rows: 2, maxlength: 4000 }, earlier.comment)),
     problem,
-    h(".row", h("button.primary", label), others, h("span.keys", aside("Keys: 1 to 5 rate, Tab moves on, Enter saves."))),
+    h(
+      ".row",
+      h("button.primary", label),
+      others,
+      h("span.keys", aside("Keys: 1 to 5 rate, Tab moves on, Enter saves.")),
+    ),
   );
   return form;
 }
@@ -134,7 +154,11 @@ function offerMore() {
     h(
       ".card",
       h("p", `Thank you. Would you rate ${more}? You can stop at any point.`),
-      h(".row", button(`Rate ${more}`, () => question(required), "primary"), button("No, finish", closing)),
+      h(
+        ".row",
+        button(`Rate ${more}`, () => question(required), "primary"),
+        button("No, finish", closing),
+      ),
     ),
   );
 }
@@ -148,9 +172,23 @@ function closing() {
     "form.card",
     { onsubmit: submit },
     h("p.quiet", asking ? "Every question here is optional." : "Your answers are saved."),
-    survey.questions.map(({ key, text, choices: options }) => choices(key, text, options.map((each) => [each, each]))),
+    survey.questions.map(({ key, text, choices: options }) =>
+      choices(
+        key,
+        text,
+        options.map((each) => [each, each]),
+      ),
+    ),
     problem,
-    h(".row", h("button.primary", "Finish"), asking && button("Finish without these", action(() => finish({}), problem))),
+    h(
+      ".row",
+      h("button.primary", "Finish"),
+      asking &&
+        button(
+          "Finish without these",
+          action(() => finish({}), problem),
+        ),
+    ),
   );
   screen(h("h1", asking ? "About you" : "That was all"), form);
 }

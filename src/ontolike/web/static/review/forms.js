@@ -4,7 +4,12 @@ import { download, send } from "../common/request.js";
 import { bench } from "../state.js";
 import { downloadButton, dropTarget, fileButton, select } from "../widgets.js";
 
-const FORMATS = [["robot", "ROBOT template"], ["kgcl", "KGCL"], ["obo", "OBO"], ["turtle", "Turtle"]];
+const FORMATS = [
+  ["robot", "ROBOT template"],
+  ["kgcl", "KGCL"],
+  ["obo", "OBO"],
+  ["turtle", "Turtle"],
+];
 
 /** `watch` follows a job that has been accepted. */
 export function addForms(watch) {
@@ -30,8 +35,16 @@ export function addForms(watch) {
     "form.card",
     { onsubmit: submitting(({ terms }, form) => start("terms", new Blob([terms]), { title: "Your list" }, form)) },
     h("h2", "Many terms"),
-    field("A name a line, or a table of label and definition", h("textarea", { name: "terms", rows: 8, required: true })),
-    h(".row", h("button", "Place them"), fileButton("Open a file", upload), bench.has_corpus && button("Find terms in the corpus", () => start("discovery", {}))),
+    field(
+      "A name a line, or a table of label and definition",
+      h("textarea", { name: "terms", rows: 8, required: true }),
+    ),
+    h(
+      ".row",
+      h("button", "Place them"),
+      fileButton("Open a file", upload),
+      bench.has_corpus && button("Find terms in the corpus", () => start("discovery", {})),
+    ),
   );
   return h(".stack", problem, h(".halves", one, dropTarget(many, upload)));
 }
@@ -47,6 +60,11 @@ export function exportForm() {
     h("h2", "Export what was accepted"),
     h(".halves", field("Format", format), field("Your range of ids, for new concepts", ids)),
     problem,
-    h(".row", h("button.primary", "Download"), downloadButton("Download the log of decisions", () => ["review/decisions"]), aside("Your ontology's own file is never changed.")),
+    h(
+      ".row",
+      h("button.primary", "Download"),
+      downloadButton("Download the log of decisions", () => ["review/decisions"]),
+      aside("Your ontology's own file is never changed."),
+    ),
   );
 }

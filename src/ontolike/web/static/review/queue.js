@@ -1,5 +1,5 @@
 // The queue of proposed concepts.
-import { action, aside, button, count, empty, fill, h, onKeys, show, toast } from "../common/dom.js";
+import { action, aside, button, count, empty, fill, h, onKeys, show, single, toast } from "../common/dom.js";
 import { get, send } from "../common/request.js";
 import { follow, running } from "../jobs.js";
 import { remember } from "../state.js";
@@ -23,7 +23,15 @@ export async function reviewPage(given, left) {
     const { entries, tally } = queue;
     const first = tally.decided ? `${tally.first_accepted} of ${tally.decided}` : "–";
     const time = tally.median_seconds === null ? "–" : `${tally.median_seconds.toFixed(1)} s`;
-    show(numbers, entries.length > 0 && figures([entries.length - tally.decided, "Waiting"], [first, "First proposals accepted"], [time, "Median time per decision"]));
+    show(
+      numbers,
+      entries.length > 0 &&
+        figures(
+          [entries.length - tally.decided, "Waiting"],
+          [first, "First proposals accepted"],
+          [time, "Median time per decision"],
+        ),
+    );
     show(list, entries.map(entry));
     columns.hidden = adder.hidden = exporter.hidden = undoer.hidden = !entries.length;
     undoer.disabled = !queue.latest;
@@ -31,7 +39,12 @@ export async function reviewPage(given, left) {
   }
 
   const entry = ({ id, label, sense, decision }) =>
-    h(`button.${decision ? "done" : ""}`, { "data-id": id, onclick: () => open(id) }, h("span", label, sense > 1 && ` (${sense})`), decision && aside(DONE[decision.action]));
+    h(
+      `button.${decision ? "done" : ""}`,
+      { "data-id": id, onclick: () => open(id) },
+      h("span", label, sense > 1 && ` (${sense})`),
+      decision && aside(DONE[decision.action]),
+    );
 
   function mark() {
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
@@ -46,7 +59,11 @@ export async function reviewPage(given, left) {
     mark();
     return fill(detail, async () => {
       if (!id) return empty("Nothing is waiting", "Every proposal has a decision. Export them, or add more terms.");
-      const made = proposalView(await get(`review/proposals/${id}`), (...choice) => decide(id, ...choice), () => undo(id));
+      const made = proposalView(
+        await get(`review/proposals/${id}`),
+        (...choice) => decide(id, ...choice),
+        () => undo(id),
+      );
       if (id === selected) keys = made.keys;
       clock.restart();
       return made.view;
@@ -94,7 +111,7 @@ export async function reviewPage(given, left) {
     [panel.hidden, other.hidden] = [!panel.hidden, true];
     panel.querySelector("input, select").focus();
   };
-  const undoer = button(["Undo", h("kbd", { "aria-hidden": true }, "U")], undoLatest);
+  const undoer = button(["Undo", h("kbd", { "aria-hidden": true }, "U")], single(undoLatest));
   const adder = button("Add terms", toggle(adding, exporting));
   const exporter = button("Export", toggle(exporting, adding));
   const own = [..."amsr12345678"].map((key) => [key, () => keys[key]?.()]);

@@ -8,7 +8,10 @@ import { pageHead } from "../widgets.js";
 
 export async function surveysPage(_, left) {
   const surveys = await get("surveys");
-  const none = empty("No surveys yet", "Design one, and share its link. People rate pairs of concepts, and you learn which measure thinks as they do.");
+  const none = empty(
+    "No surveys yet",
+    "Design one, and share its link. People rate pairs of concepts, and you learn which measure thinks as they do.",
+  );
   return h(
     ".stack",
     pageHead("Surveys", "Ask people how alike concepts are, and fit a measure to their answers."),
@@ -31,7 +34,9 @@ function entry({ id, title, created, open, pairs, respondents, answers }) {
 function designForm(left) {
   const status = h(".stack");
   let under = null;
-  const scope = picker("under", "Only concepts under", (concept) => (under = concept), { placeholder: "The whole ontology" });
+  const scope = picker("under", "Only concepts under", (concept) => (under = concept), {
+    placeholder: "The whole ontology",
+  });
   const submit = action(async () => {
     const given = Object.fromEntries(new FormData(form));
     const typed = scope.firstChild.value.trim();
@@ -45,17 +50,41 @@ function designForm(left) {
     if (!left.aborted) location.hash = href("survey", { id: result });
   }, status);
   const number = (name, value, min) => h("input", { name, value, min, max: 500, type: "number", required: true });
-  const ownPairs = h("textarea", { name: "own_pairs", rows: 4, placeholder: "Two names or ids a line, with a comma or tab between them" });
+  const ownPairs = h("textarea", {
+    name: "own_pairs",
+    rows: 4,
+    placeholder: "Two names or ids a line, with a comma or tab between them",
+  });
   const form = h(
     "form.card",
     { onsubmit: submit },
     h("h2", "New survey"),
     field("Title", h("input", { name: "title", required: true, maxlength: 200, pattern: ".*\\S.*" })),
-    field("Introduction (optional)", h("textarea", { name: "introduction", rows: 3, maxlength: 4000, placeholder: "Who is asking, and what the answers are for" })),
-    h(".halves", field("Pairs for everyone", number("pairs", 20, 4)), field("Optional further pairs", number("extra", 10, 0))),
+    field(
+      "Introduction (optional)",
+      h("textarea", {
+        name: "introduction",
+        rows: 3,
+        maxlength: 4000,
+        placeholder: "Who is asking, and what the answers are for",
+      }),
+    ),
+    h(
+      ".halves",
+      field("Pairs for everyone", number("pairs", 20, 4)),
+      field("Optional further pairs", number("extra", 10, 0)),
+    ),
     h(".field", h("span", "Only concepts under"), scope),
-    h("label", h("input", { type: "checkbox", name: "demographics", checked: true }), " Ask about age, education and background"),
-    h("details", h("summary", "Use my own pairs"), field("Your pairs", ownPairs, "They replace the pairs for everyone.")),
+    h(
+      "label",
+      h("input", { type: "checkbox", name: "demographics", checked: true }),
+      " Ask about age, education and background",
+    ),
+    h(
+      "details",
+      h("summary", "Use my own pairs"),
+      field("Your pairs", ownPairs, "They replace the pairs for everyone."),
+    ),
     status,
     h(".row", h("button.primary", "Create survey"), aside("Pairs are spread from far apart to identical.")),
   );

@@ -129,6 +129,8 @@ def test_review_counts_first_proposals_and_exports_as_place_does(owner, onto):
         text = owner.get("/api/review/export", params={"format": format, "ids": "MY:1-MY:9"}).text
         assert text == export_additions(onto, additions, format, ids="MY:1-MY:9")
     assert [row["action"] for row in rows_of(owner.get("/api/review/decisions"))] == ["accept", "move", "reject"]
+    owner.delete("/api/review/proposals/3")
+    assert owner.get("/api/review").json()["tally"]["rejected"] == 0
 
 
 def test_a_cancelled_job_stores_nothing(bench, owner):

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ontolike.model.facts import FACETS
-from ontolike.model.ontology import Concept
+from ontolike.model.ontology import Concept, Ontology
 
 _MOST_MEETINGS = 3
 
@@ -65,6 +65,14 @@ def lineage(concept: Concept, top: Concept | None = None) -> list[Concept]:
         way.append(Concept(concept.ontology, reached))
         reached = below[reached]
     return way
+
+
+def broadest(ontology: Ontology, k: int) -> list[Concept]:
+    """Where the ways down begin: of the roots and their children, the k with the most descendants."""
+    hierarchy = ontology.hierarchy
+    top = np.flatnonzero(hierarchy.depth <= 2)
+    sizes = np.bincount(hierarchy.ancestors.items, minlength=len(ontology))[top]
+    return [Concept(ontology, each) for each in top[np.argsort(-sizes, kind="stable")[:k]].tolist()]
 
 
 def meeting(a: Concept, b: Concept) -> Meeting:

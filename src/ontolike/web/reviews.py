@@ -54,5 +54,8 @@ class Reviews:
                 query = "INSERT OR REPLACE INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
                 self.store.rows(query, id, *astuple(decision), now())
 
+    def remove(self, id: int) -> None:
+        self.store.rows("DELETE FROM proposals WHERE id = ?", id)
+
     def undo(self, id: int) -> None:
         self.store.rows("DELETE FROM decisions WHERE proposal = ?", id)

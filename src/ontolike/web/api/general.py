@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 import ontolike
 from ontolike.measures.combiners import COMBINERS
+from ontolike.model.contrast import broadest
 from ontolike.web.api.shapes import Id, Link, Name
 from ontolike.web.jobs import Job
 from ontolike.web.shelf import Offer
@@ -17,7 +18,7 @@ from ontolike.web.workbench import Bench
 
 router = APIRouter(prefix="/api", tags=["Workbench"])
 
-_MOST_ROOTS = 24
+_MOST_ROOTS = 16
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Overview:
     ontology: str
     release: str
     concepts: int
-    top: list[Link]  # some roots, or the children of the only one
+    top: list[Link]  # the roots and their children that have the most below them
     items: int
     aspect: str | None
     has_corpus: bool
@@ -47,14 +48,13 @@ class Preparing(BaseModel):
 def overview(bench: Bench) -> Overview:
     """The ontology, the annotations, and the measures that can be named."""
     ontology, items, first = bench.ontology, bench.items, bench.shelf.first
-    top = ontology.roots if len(ontology.roots) > 1 else [*ontology.roots, *ontology[ontology.roots[0]].children]
     has_frequencies = items is not None and not np.isnan(items.rows.frequency).all()
     return Overview(
         ontolike.__version__,
         ", ".join(Path(file).name for file in ontology.origin.files),
         ontology.release,
         len(ontology),
-        [Link.to(ontology[id]) for id in top[:_MOST_ROOTS]],
+        list(map(Link.to, broadest(ontology, _MOST_ROOTS))),
         len(items or ()),
         None if items is None else items.aspect,
         bool(bench.learning.corpus),

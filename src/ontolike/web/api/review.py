@@ -103,7 +103,7 @@ def add_terms(bench: Bench, file: Upload) -> Job:
     terms = read_terms(file)
     if not 0 < len(terms) <= limits.TERMS:
         raise OptionError(f"Give 1 to {limits.TERMS:,} terms at a time, not {len(terms):,}.")
-    return _placing(bench, hash(tuple(terms)), f"Placing {len(terms):,} terms", lambda _: terms)
+    return _placing(bench, hash(tuple(terms)), "Placing terms", lambda _: terms)
 
 
 @router.post("/discovery", status_code=202)
@@ -127,6 +127,12 @@ def proposal(bench: Bench, id: Id) -> Reviewed:
     }
     target = Link.stored(ontology, decision.target) if decision and decision.target else None
     return Reviewed(it, contexts, decision, target)
+
+
+@router.delete("/proposals/{id}", status_code=204)
+def remove(bench: Bench, id: Id) -> None:
+    """Drop a term that was added by mistake. Unlike a rejection, this counts in no figure."""
+    bench.reviews.remove(id)
 
 
 @router.put("/proposals/{id}/decision", status_code=204)

@@ -74,8 +74,8 @@ export function topSelect(chosen, steps, onchange) {
 
 /** The first few of a long list, and a button for the rest. */
 export function folded(container, items, most) {
-  const more = button(`Show ${items.length - most} more`, () => more.replaceWith(...items.slice(most)), "plain");
-  container.append(...(items.length > most + 2 ? [...items.slice(0, most), more] : items));
+  const more = button(`Show ${items.length - most} more`, () => more.replaceWith(...items.slice(most).flat()), "plain");
+  container.append(...(items.length > most + 2 ? [...items.slice(0, most), more] : items).flat());
   return container;
 }
 

@@ -17,7 +17,7 @@ export function frame({ parts, part_count }) {
     folded(h("dd.chips"), values.map(chip), 12),
   ]);
   return [
-    h("dl.facts", rows),
+    folded(h("dl.facts"), rows, 8),
     part_count > parts.length && aside(`The first ${parts.length} of ${part_count} values.`),
   ];
 }

@@ -6,7 +6,7 @@ import { conceptLink, folded, heading, idOf, notes, scoreBar, trail } from "../w
 const RELATIONS = { child: "Child of", same: "Same as" };
 
 /** Returns the view, and what its keys do. `decide` takes an action and a target. */
-export function proposalView({ proposal, contexts, decision, target }, decide, undo) {
+export function proposalView({ proposal, contexts, decision, target }, decide, undo, remove) {
   const { label, definition, places, caution, sense, share } = proposal;
   const elsewhere = h(".stack");
   const list = h(
@@ -57,7 +57,11 @@ export function proposalView({ proposal, contexts, decision, target }, decide, u
       elsewhere,
       notes(caution ? [`No place is recommended (${caution}).`] : []),
       list,
-      h("span.keys", aside("Keys: 1 to 8 choose a place, J and K move through the queue.")),
+      h(
+        ".row.apart",
+        h("span.keys", aside("Keys: 1 to 8 choose a place, J and K move on.")),
+        !decision && button("Remove from the queue", single(remove), "plain"),
+      ),
     ),
     h(".stack", sources(proposal)),
   );
@@ -112,7 +116,11 @@ function sources({ label, frame, sentences }) {
       sentence.split(mention).map((piece, i) => (i % 2 ? h("mark", piece) : piece)),
     );
   return [
-    h("section.card", h("h2", "Frame"), frame.length ? h("dl.facts", rows) : aside("The sentences give no values.")),
+    h(
+      "section.card",
+      h("h2", "Frame"),
+      frame.length ? folded(h("dl.facts"), rows, 8) : aside("The sentences give no values."),
+    ),
     h(
       "section.card",
       heading("Source sentences", aside(count(sentences.length, "sentence"))),

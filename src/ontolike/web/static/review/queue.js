@@ -34,6 +34,7 @@ export async function reviewPage(given, left) {
     );
     show(list, entries.map(entry));
     columns.hidden = adder.hidden = exporter.hidden = undoer.hidden = !entries.length;
+    if (!entries.length) adding.hidden = false;
     undoer.disabled = !queue.latest;
     mark();
   }
@@ -63,6 +64,7 @@ export async function reviewPage(given, left) {
         await get(`review/proposals/${id}`),
         (...choice) => decide(id, ...choice),
         () => undo(id),
+        () => remove(id),
       );
       if (id === selected) keys = made.keys;
       clock.restart();
@@ -85,6 +87,11 @@ export async function reviewPage(given, left) {
     await send("DELETE", `review/proposals/${id}/decision`);
     await update();
     await open(id);
+  });
+  const remove = action(async (id) => {
+    await send("DELETE", `review/proposals/${id}`);
+    await update();
+    await open(nextWaiting());
   });
   const undoLatest = () => queue.latest && undo(queue.latest);
   const step = (by) => () => {

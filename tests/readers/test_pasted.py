@@ -23,6 +23,8 @@ def onto(write):
         "Seizure (X:1), Cleft lip, upper (X:2), No social interaction (X:3), No tall stature (X:4)",
         "['X:1', 'X_2', 'X:3', 'X:1']\nExcluded: X:4",
         "X:1 X:2 X:3 no X:4",
+        "X:1; X:2; X:3; Tall stature (X:4) excluded",
+        "X:1\nX:2\nX:3\nX:4 Tall stature (absent)",
         "Excluded terms:\n\nX:4\nPresent:\nX:1\nX:2\nX:3",
     ],
 )
@@ -43,6 +45,7 @@ def test_an_item_stands_for_its_concepts_and_unknown_names_are_reported(onto):
     assert "X:9" in problems[1]
 
 
-def test_too_many_entries_are_refused(onto):
+@pytest.mark.parametrize("text", ["X:1\n" * (MOST_NAMES + 1), "," * 100_000], ids=["entries", "signs"])
+def test_too_many_entries_are_refused(onto, text):
     with pytest.raises(ol.Error, match="Paste fewer"):
-        read_pasted("X:1\n" * (MOST_NAMES + 1), onto)
+        read_pasted(text, onto)

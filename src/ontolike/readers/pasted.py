@@ -35,11 +35,14 @@ def read_pasted(text: str, ontology: Ontology, items: Annotations | None = None)
     def known(name: str) -> bool:
         return name in ontology or (items is not None and name in items)
 
+    too_many = OptionError(f"A set may have {MOST_NAMES:,} entries. Paste fewer.")
+    if sum(map(text.count, ",;|\t\n")) > 10 * MOST_NAMES:
+        raise too_many
     found: dict[bool, list[str]] = {False: [], True: []}
     problems: list[str] = []
     for count, (name, absent) in enumerate(_entries(text, known)):
         if count == MOST_NAMES:
-            raise OptionError(f"A set may have {MOST_NAMES:,} entries. Paste fewer.")
+            raise too_many
         try:
             if name not in ontology and items is not None and name in items:
                 found[absent] += sorted(items[name])
@@ -95,7 +98,7 @@ def _loose(text: str) -> list[Entry]:
         return [(_NEGATION.sub("", bare), False)] if bare and not _STATUS.fullmatch(bare) else []
     before, ids = pieces[::2], pieces[1::2]
     negated = [bool(_NEGATION.match(words.lstrip(" )"))) for words in before]
-    negated[-1] |= bool((mark := _STATUS.fullmatch(last.strip())) and mark[1])
+    negated[-1] |= bool(re.search(rf"\b{_NO}\)?$", last, re.IGNORECASE))
     return list(zip(ids, negated, strict=True))
 
 

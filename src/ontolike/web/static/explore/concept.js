@@ -32,7 +32,7 @@ function welcome() {
       ".chips",
       bench.top.map((each) => h("span.chip", conceptLink(each))),
     ),
-    h("p.keys", aside("Press ", h("kbd", "/"), " on any page to search.")),
+    h("p.keys", aside("Press ", h("kbd", "/"), " to search.")),
   );
 }
 

@@ -36,8 +36,9 @@ export function proposalView({ proposal, contexts, decision, target }, decide, u
   const command = (text, key, kind) =>
     button([text, h("kbd", { "aria-hidden": true }, key.toUpperCase())], single(keys[key]), kind);
   const outcome = decision && (target ? [`${RELATIONS[decision.relation]} `, conceptLink(target)] : "Rejected");
+  const sourced = proposal.frame.length + proposal.sentences.length > 0;
   const view = h(
-    ".columns.wide-left",
+    sourced ? ".columns.wide-left" : ".stack",
     h(
       "section.card.proposal",
       h(
@@ -63,7 +64,9 @@ export function proposalView({ proposal, contexts, decision, target }, decide, u
         !decision && button("Remove from the queue", single(remove), "plain"),
       ),
     ),
-    h(".stack", sources(proposal)),
+    sourced
+      ? h(".stack", sources(proposal))
+      : aside("No sentence uses this term. Sentences, pasted or from a corpus, give it a frame."),
   );
   return { view, keys };
 }
@@ -97,12 +100,6 @@ function option(place, context, caution, checked) {
 }
 
 function sources({ label, frame, sentences }) {
-  if (!frame.length && !sentences.length)
-    return h(
-      "section.card",
-      h("h2", "Frame and sentences"),
-      aside("No sentence uses this term. Sentences, pasted or from a corpus, give it a frame."),
-    );
   const chip = ({ value, label: name, count: times, sentences: said }) =>
     h("span.chip", { title: said.join("\n") }, name ?? value, times > 1 && h("i", ` × ${times}`));
   const rows = [...Map.groupBy(frame, (each) => each.property)].map(([property, values]) => [

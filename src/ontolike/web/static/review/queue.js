@@ -42,7 +42,7 @@ export async function reviewPage(given, left) {
   const entry = ({ id, label, sense, decision }) =>
     h(
       `button.${decision ? "done" : ""}`,
-      { "data-id": id, onclick: () => open(id) },
+      { "data-id": id, title: label, onclick: () => open(id) },
       h("span", label, sense > 1 && ` (${sense})`),
       decision && aside(DONE[decision.action]),
     );

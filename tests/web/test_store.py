@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +49,12 @@ def test_a_missing_extra_names_its_install_command(monkeypatch, capsys):
     monkeypatch.setattr("ontolike.cli.verbs.serve.find_spec", lambda _: None)
     assert run(["serve", "-i", "example"]) == 1
     assert "pip install 'ontolike[web]'" in capsys.readouterr().err
+
+
+def test_a_database_of_the_first_release_opens(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as old:
+        old.executescript(Path(__file__).with_name("version-1.sql").read_text())
+    with serving(tmp_path / "db", "-i", "example") as served:
+        assert ",4,name,Close.," in served.owner.get("/api/surveys/1/ratings").text
+        assert served.owner.get("/api/mine/ratings").json()[0]["rating"] == 2
+        assert served.owner.get("/api/review/proposals/1").json()["target"]["label"] == "Buy"

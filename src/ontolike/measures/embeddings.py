@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import mmap
 import os
 import pickle
 import threading
@@ -81,10 +82,13 @@ def concept_vectors(
     """The vectors of concepts, given by number and by default all. Only those asked for are computed."""
     wanted = np.arange(len(ontology)) if concepts is None else concepts
     width = _encoder(str(model)).width
-    # Untouched pages of zeros cost no memory, so a few concepts of a large ontology stay cheap.
-    vectors, known = ontology.derived(
-        ("vectors", str(model)), lambda: (np.zeros((len(ontology), width), np.float32), np.zeros(len(ontology), bool))
-    )
+
+    def empty() -> tuple[Array, Array]:
+        # Untouched pages cost no memory, so a few concepts stay cheap. NumPy's own zeros would come in huge pages.
+        pages = mmap.mmap(-1, 4 * width * len(ontology))
+        return np.frombuffer(pages, np.float32).reshape(-1, width), np.zeros(len(ontology), bool)
+
+    vectors, known = ontology.derived(("vectors", str(model)), empty)
     if len(new := distinct(wanted[~known[wanted]])):
         vectors[new] = embed([describe(ontology, concept) for concept in new.tolist()], model, progress=progress)
         known[new] = True

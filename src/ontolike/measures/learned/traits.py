@@ -91,8 +91,7 @@ class Anchors:
     def covariances(self, pairs: Array) -> list[Array]:
         """Between pairs of anchors, for each kind of term; see `Term`."""
         like = self.likeness(self.blocks)
-        same = self.identity(self.keys).toarray()
-        same = same @ same.T if len(np.unique(self.keys)) < len(self) else same
+        same = np.equal.outer(self.keys, self.keys).view(np.int8)
         a, b = pairs.T
 
         def either(kernel: Array) -> Array:
@@ -103,7 +102,9 @@ class Anchors:
             first, second = kernel[a], kernel[b]
             return first.take(a, axis=1) * second.take(b, axis=1) + first.take(b, axis=1) * second.take(a, axis=1)
 
-        return [either(same), either(like), both(like + _ITSELF * same), both(same)]
+        one_sided = [either(same), either(like)]
+        like[same > 0] += _ITSELF
+        return [*one_sided, both(like), both(same).astype(float)]
 
     @cached_property
     def _transposed(self) -> list[Any]:

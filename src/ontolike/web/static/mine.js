@@ -103,7 +103,7 @@ export function minePage(given, left) {
       if (!ratings.length)
         return [
           h("h2", "Your ratings"),
-          aside("None yet. Each one moves the measure a little, and several that agree move it far."),
+          aside("None yet. Even one changes the measure."),
         ];
       const row = ({ a, b, rating }) => [
         h("a", { href: href("compare", { a: a.id, b: b.id, m: "mine" }) }, a.label, h("span.quiet", " ~ "), b.label),

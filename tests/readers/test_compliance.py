@@ -137,6 +137,14 @@ def test_published_copies_agree(shared, pattern):
     assert all(other == first for other in others)
 
 
+@pytest.mark.parametrize("name", ["lin", "distance", "wang"])
+def test_the_copies_of_the_cell_ontology_score_alike(shared, name):
+    copies = [ol.load(path) for path in (shared / "data/ontologies/cl").glob("cl-general-slim.*")]
+    first, second, third = (ol.measure(copy, name).matrix(copy).values for copy in copies)
+    assert (first == second).all()
+    assert (first == third).all()
+
+
 def test_obo_graphs_agree_with_their_sources(shared):
     for path in (shared / "data/format-tests/obographs").glob("*.json"):
         source = ol.load(next(path.parent.glob(f"{path.stem}.o*")), reason=False)

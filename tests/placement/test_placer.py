@@ -42,6 +42,14 @@ def test_sentences_alone_will_do(placer, kind):
     assert first(placer.place("blicket", texts=uses("blicket", kind))) == (kind, "child", True)
 
 
+def test_a_defining_sentence_counts_as_a_definition(placer):
+    texts = ["She lost the awl.", "The awl is a danger to any horse.", "An awl is a tool for piercing leather."]
+    (proposal,) = placer.propose("awl", texts=texts, frames=False)
+    assert (proposal.recommended.id, proposal.used) == ("tool", ("name", "a defining sentence"))
+    assert proposal.accept().definition is None
+    assert not placer.place("awl", texts=texts[:2])["recommended"].any()
+
+
 def test_a_frame_alone_will_do(placer):
     rows = placer.place("blicket", frame={"has_part": "tail", "weight": "4 to 8 kg"})
     assert (rows["id"][0], rows["evidence"][0].endswith("from name, frame")) == ("animal", True)

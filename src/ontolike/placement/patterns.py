@@ -22,6 +22,8 @@ _PEER_AFTER = re.compile(r"(?:, )?(?:and|or|,) (?:an? |the )?(\w+(?: \w+)?)")
 _PEER_BEFORE = re.compile(r"((?:\w+ )?\w+) (?:, )?(?:and|or|,)(?: an?| the)?$")
 _BEFORE_VERBS = {"who", "have", "has", "had", "is", "are", "was", "were", "been", "also", "often", "can", "may", "will"}
 _BEFORE_NOUNS = {"a", "an", "the", "his", "her", "their", "this", "these", "some", "many"}
+_GENERIC = re.compile(r"""(?i)(?:in [^,]{1,40}, )?(?:an? |the (?:term|word) )?["'“]?""")
+_DEFINES = re.compile(r"""["'”]?(?: \([^()]*\))? (?:is defined as |refers to |means |is (?=an? |the |any ))""")
 _REACH = 14  # words on each side
 
 
@@ -34,6 +36,15 @@ def halves(sentence: str, term: re.Pattern[str]) -> tuple[list[str], list[str]] 
         for side in (sentence[: match.start()][-200:], sentence[match.end() :][:200])
     )
     return left[-_REACH:], right[:_REACH]
+
+
+def defining(sentences: Iterable[str], term: re.Pattern[str]) -> str | None:
+    """What the first sentence like `A cashier is a person who...` says that the term is. `The cashier` is only one."""
+    for sentence in sentences:
+        match = term.search(sentence)
+        if match and _GENERIC.fullmatch(sentence, 0, match.start()) and (said := _DEFINES.match(sentence, match.end())):
+            return sentence[said.end() :]
+    return None
 
 
 def tally(lexicon: Lexicon, uses: Iterable[tuple[list[str], list[str]]], pos: str | None) -> Counter[tuple[str, str]]:

@@ -24,7 +24,7 @@ from ontolike.measures import embeddings as vectors
 from ontolike.measures.measure import Measure, measure
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame
-from ontolike.placement import proposals, senses, verdicts
+from ontolike.placement import patterns, proposals, senses, verdicts
 from ontolike.placement.candidate import as_query, candidate_frame
 from ontolike.placement.learner import Learner
 from ontolike.placement.proposals import FrameValue, Place, Proposal
@@ -200,15 +200,16 @@ class Placer:
         return found
 
     def _learned(self, terms: list[Term], k: int) -> list[Proposal]:
+        asked = list(map(_defined, terms))
         made: dict[int, Proposal] = {}
-        for kinds, group in groupby(sorted(range(len(terms)), key=lambda i: terms[i].kinds), lambda i: terms[i].kinds):
+        for kinds, group in groupby(sorted(range(len(asked)), key=lambda i: asked[i].kinds), lambda i: asked[i].kinds):
             rows = list(group)
-            used = (*kinds, *["embeddings"] * bool(self.model))
-            for row, ranked in zip(rows, self.learner.rank([Case(terms[row]) for row in rows]), strict=True):
+            for row, ranked in zip(rows, self.learner.rank([Case(asked[row]) for row in rows]), strict=True):
                 term = terms[row]
-                places, caution = verdicts.places(
-                    self.ontology, *ranked, k, used, verdicts.thinness(term, self.learner.wording)
-                )
+                named = [kind if kind in term.kinds else "a defining sentence" for kind in kinds]
+                used = (*named, *["embeddings"] * bool(self.model))
+                thin = verdicts.thinness(asked[row], self.learner.wording)
+                places, caution = verdicts.places(self.ontology, *ranked, k, used, thin)
                 made[row] = Proposal(term.label, term.definition, places, used, caution)
         return [made[row] for row in range(len(terms))]
 
@@ -263,6 +264,15 @@ def _model(wanted: bool | str | None) -> str | None:
         _notes.warning("Placing without embeddings. %s", error)
         return None
     return model
+
+
+def _defined(term: Term) -> Term:
+    """A sentence that defines a term counts as its definition. Beside that, a few other uses would only add noise."""
+    definition = None if term.definition else patterns.defining(term.sentences, pattern(term.label, term.pos))
+    if not definition:
+        return term
+    enough = len(term.sentences) >= verdicts.FEWEST_SENTENCES
+    return replace(term, definition=definition, sentences=term.sentences if enough else ())
 
 
 def _with_pos(ontology: Ontology, term: Term) -> Term:

@@ -44,7 +44,7 @@ def _choice(figures: Figures, scored: Figures) -> Iterator[str]:
     else:
         yield (
             f"Use {best}. The best single measure reaches {single['spearman']:.3f} on held-out ratings, and a fitted "
-            f"model is not clearly better ({_gain(group)})."
+            f"model does not beat it ({_gain(group)})."
         )
 
 

@@ -50,6 +50,12 @@ def test_a_defining_sentence_counts_as_a_definition(placer):
     assert not placer.place("awl", texts=texts[:2])["recommended"].any()
 
 
+def test_a_named_genus_wins_where_the_ontologys_own_definitions_name_none():
+    placer = ol.placer(ol.load("example"), embeddings=False)
+    rows = placer.place("cashier", "A salesperson who takes payment in a shop.")
+    assert rows.select("label", "recommended").row(0) == ("Salesperson", True)
+
+
 def test_a_frame_alone_will_do(placer):
     rows = placer.place("blicket", frame={"has_part": "tail", "weight": "4 to 8 kg"})
     assert (rows["id"][0], rows["evidence"][0].endswith("from name, frame")) == ("animal", True)

@@ -18,6 +18,7 @@ from ontolike.placement.usage import MOST_SENTENCES, Usage
 
 _LARGEST_BRANCH = 30  # new concepts are seldom the top of a large one
 _SAME_EVERY = 12
+_MOST_SPECIALISED = 24
 _SAMPLE_SIZES = (2, 5, 10, 20, 50, *[MOST_SENTENCES] * 4)
 
 
@@ -48,13 +49,32 @@ def hideable(ontology: Ontology) -> Array:
 def cases(ontology: Ontology, *, defined: bool) -> Iterator[Case]:
     """Mostly hidden concepts. Now and then a concept stays, and is asked for in other words."""
     random = np.random.default_rng(0)
-    for turn, concept in enumerate(hideable(ontology).tolist(), 1):
+    concepts = hideable(ontology)
+    for concept in concepts[::-1][: min(_MOST_SPECIALISED, len(concepts) // 4)].tolist():
+        yield _specialised(ontology, concept, int(random.choice(concepts)), defined, random)
+    for turn, concept in enumerate(concepts.tolist(), 1):
         term = term_of(ontology, concept, defined=defined)
         if defined and not term.definition:
             continue
         yield hidden_case(ontology, concept, term)
         if turn % _SAME_EVERY == 0:
             yield _restated(ontology, concept, term, random)
+
+
+def _coined(random: np.random.Generator) -> str:
+    return "".join(random.choice(list("aeiou" if i % 3 == 1 else "bdfgklmnprstvz")) for i in range(7))
+
+
+def _specialised(ontology: Ontology, concept: int, other: int, defined: bool, random: np.random.Generator) -> Case:
+    """A made-up kind of a concept, described in another's words.
+
+    Hiding may never show that a leaf can gain a child, or that a definition may name its genus.
+    """
+    parent, words_of = term_of(ontology, concept), term_of(ontology, other)
+    label = _coined(random) if defined and random.random() < 0.7 else f"{_coined(random)} {parent.label}"
+    definition = f"A {parent.label} that {' '.join((words_of.definition or words_of.label).split()[-6:])}"
+    term = Term(label[:LONGEST_LABEL], definition[:LONGEST_DEFINITION] if defined else None, parent.pos)
+    return Case(term, (concept,), subject=concept)
 
 
 def _restated(ontology: Ontology, concept: int, term: Term, random: np.random.Generator) -> Case:
@@ -99,7 +119,7 @@ def used_cases(usage: Usage, *, defined: bool) -> Iterator[Case]:
             yield Case(term, (concept,), True, subject=concept)
             continue
         if random.random() < 0.5:  # a new word may be one that no model has met, whose spelling says nothing
-            coined = "".join(random.choice(list("aeiou" if i % 3 == 1 else "bdfgklmnprstvz")) for i in range(7))
+            coined = _coined(random)
             term = replace(term, label=coined, sentences=tuple(mention.sub(coined, each) for each in sentences))
         case = Case(term, (concept,), True, subject=concept) if renamed else hidden_case(ontology, concept, term)
         yield replace(case, unlisted=label)

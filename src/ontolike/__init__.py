@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from ontolike.export.sssom import write_sssom as write_sssom
     from ontolike.language.analyser import analyze as analyze
     from ontolike.measures.learned.model import Model as Model
+    from ontolike.measures.making import measure as measure
     from ontolike.measures.measure import Measure as Measure
-    from ontolike.measures.measure import measure as measure
     from ontolike.measures.metric import distances as distances
     from ontolike.measures.metric import neighbours as neighbours
     from ontolike.measures.record import define as define
@@ -63,7 +63,8 @@ _MODULES = {
     "export.sssom": ["write_sssom"],
     "language.analyser": ["analyze"],
     "measures.learned.model": ["Model"],
-    "measures.measure": ["Measure", "measure"],
+    "measures.making": ["measure"],
+    "measures.measure": ["Measure"],
     "measures.metric": ["distances", "neighbours"],
     "measures.record": ["define"],
     "model.additions": ["Addition"],

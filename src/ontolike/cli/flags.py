@@ -14,7 +14,8 @@ from typer import Option
 from ontolike.cli.output import Output
 from ontolike.errors import OptionError
 from ontolike.measures.combiners import COMBINERS
-from ontolike.measures.measure import Measure, measure
+from ontolike.measures.making import measure
+from ontolike.measures.measure import Measure
 from ontolike.model.annotations import Annotations
 from ontolike.model.ontology import Ontology
 from ontolike.readers.ahead import ahead

@@ -13,7 +13,7 @@ import polars as pl
 
 from ontolike.errors import OptionError, listing
 from ontolike.kernels.arrays import Array
-from ontolike.measures.measure import measure
+from ontolike.measures.making import measure
 from ontolike.model.ontology import Concepts, Ontology
 
 MOST_PAIRS = 5000

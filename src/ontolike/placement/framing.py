@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontolike.measures.measure import measure
+from ontolike.measures.making import measure
 from ontolike.model.frames import Value
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame

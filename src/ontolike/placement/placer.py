@@ -21,7 +21,8 @@ from ontolike.language.analyser import Analyser
 from ontolike.language.concordance import Concordance, concordance_of, pattern, spread
 from ontolike.language.lexicon import lexicon_of, words
 from ontolike.measures import embeddings as vectors
-from ontolike.measures.measure import Measure, measure
+from ontolike.measures.making import measure
+from ontolike.measures.measure import Measure
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame
 from ontolike.placement import patterns, proposals, senses, verdicts

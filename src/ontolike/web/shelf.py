@@ -12,7 +12,8 @@ import polars as pl
 from ontolike.measures import catalogue
 from ontolike.measures.learned.model import Model, record_of
 from ontolike.measures.learned.saved import Saved
-from ontolike.measures.measure import Measure, measure
+from ontolike.measures.making import measure
+from ontolike.measures.measure import Measure
 from ontolike.measures.record import Record
 from ontolike.web.store import Store
 from ontolike.web.surveys import Survey, Surveys

@@ -8,7 +8,7 @@ from ontolike.cli.output import Output
 from ontolike.cli.progress import progress
 from ontolike.cli.rating_flags import Learning, RatingFiles
 from ontolike.errors import OptionError
-from ontolike.measures.measure import measure
+from ontolike.measures.making import measure
 
 _notes = logging.getLogger("ontolike")
 

@@ -43,7 +43,11 @@ def jobs(hpo: list, go: list, scratch: Path) -> Iterator[tuple[str, str, str]]:
     out = ["-o", scratch / "out.parquet"]
     for what, arguments, cache in (
         ("`compare` on GO with the human GAF, files never seen", ["compare", *go, "TP53", "BRCA1"], None),
-        ("`search` over all diseases", ["search", *hpo, "Seizure", "Microcephaly"], scratch / "cache"),
+        (
+            "`search -m lin` over all diseases",
+            ["search", *hpo, "-m", "lin", "Seizure", "Microcephaly"],
+            scratch / "cache",
+        ),
         ("`matrix -k 20` over all human genes", ["matrix", *go, "-k", "20", *out], scratch / "cache"),
         ("`matrix` of all pairs of HPO, to Parquet", ["matrix", *hpo[:2], *out], scratch / "cache"),
     ):

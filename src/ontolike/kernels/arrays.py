@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ontolike.kernels.threads import cores, in_order
+
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
@@ -116,16 +118,17 @@ class Ragged(Stored):
 
     def count_through(self, other: Ragged, count: int) -> Array:
         """For each of `count` items, how many rows of `through(other)` hold it."""
-        counts, bits = np.zeros(count, np.int64), max(count - 1, 1).bit_length()
-        reach = self.reduce(np.add, other.sizes[self.items], 0)
-        # A batch has so few rows that a row and an item fit in 32 bits together, which sort twice as fast as 64.
-        budget = max(1 << 17, 4 * count)
-        for batch in batches(np.maximum(reach, (budget >> (32 - bits)) + 1), budget):
+        bits, budget = max(count - 1, 1).bit_length(), max(1 << 17, 4 * count)
+
+        def counted(batch: slice) -> Array:
             rows = self.take(batch)
             reached = other.take(rows.items)
             keys = np.repeat(rows.owners().astype(np.uint32) << bits, reached.sizes) | reached.items.view(np.uint32)
-            counts += np.bincount(distinct(keys) & ((1 << bits) - 1), minlength=count)
-        return counts
+            return np.bincount(distinct(keys) & ((1 << bits) - 1), minlength=count)
+
+        # A batch has so few rows that a row and an item fit in 32 bits together, which sort twice as fast as 64.
+        reach = np.maximum(self.reduce(np.add, other.sizes[self.items], 0), (budget >> (32 - bits)) + 1)
+        return sum(in_order(counted, list(batches(reach, budget)), cores()), np.zeros(count, np.int64))
 
     def reduce(self, operation: np.ufunc, entries: Array, empty: float) -> Array:
         """Reduce `entries`, whose last axis runs beside the items, to one number a row."""

@@ -1,18 +1,24 @@
 """Run jobs on several cores. Kernels and NumPy release the GIL, so threads are enough."""
 
+from __future__ import annotations
+
 import os
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ontolike.errors import OptionError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+_WORKER = "ontolike-worker"  # which does nested jobs itself, rather than wait for a pool that it is part of
 _FIRST_PROCESS = os.getpid()
 
 
@@ -27,12 +33,12 @@ def slices(count: int, step: int) -> list[slice]:
 
 def in_order(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> Iterator[Result]:
     """Like map. Only a few jobs run ahead of the consumer, which bounds memory and lets Ctrl-C stop it soon."""
-    if min(threads, len(jobs)) <= 1:
+    if min(threads, len(jobs)) <= 1 or threading.current_thread().name.startswith(_WORKER):
         yield from map(work, jobs)
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
+    from concurrent.futures import wait
 
-    pool = ThreadPoolExecutor(threads)  # one a call, so that none is left to break in a forked process
+    pool = _pool(threads, os.getpid())
     running: deque[Future[Result]] = deque()
     try:
         for job in jobs:
@@ -42,7 +48,15 @@ def in_order(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        wait([future for future in running if not future.cancel()])
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Kept, since a new thread needs milliseconds to reach a free core. A forked process needs its own."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(threads, _WORKER)
 
 
 def require_polars() -> None:

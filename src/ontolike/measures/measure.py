@@ -57,7 +57,9 @@ class Measure:
         if self.threads is not None and not (isinstance(self.threads, int) and self.threads >= 1):
             raise OptionError(f"threads must be a whole number of at least 1, not {self.threads!r}.")
         self.scorer: Scorer = self.record.scorer(self.setting, self.options)
-        self.engine = Engine(self.scorer, COMBINERS[self.combine], self.record.distance, self.threads or cores())
+        self.engine = Engine(
+            self.scorer, COMBINERS[self.combine], self.record.distance, self.threads or cores(), self.record.symmetric
+        )
         self.operands = Operands(self.setting, self.name, self.scorer.takes, self.scorer.detailed)
         is_lenient(self.unknown)
         self._numbers: dict[str, int] = {}  # names that are known to be one concept
@@ -121,7 +123,7 @@ class Measure:
         """All rows against all columns, by default against themselves. `out` is a float32 array to fill."""
         job = self.job(rows, columns, unknown)
         values = allocate((len(job.rows), len(job.side)), out)
-        list(job.each_block(lambda part: job.fill(part, values[part])))
+        job.dense(values)
         return Matrix(values, job.rows, job.side, self._provenance_of(rows, columns))
 
     def stream(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.selection import closest
 from ontolike.kernels.threads import in_order, require_polars, slices
-from ontolike.measures.batches import take
+from ontolike.measures.batches import SETS, lifted, take
 from ontolike.measures.operands import Side
 from ontolike.measures.results import grid
 from ontolike.measures.tiles import Columns
@@ -25,6 +25,7 @@ T = TypeVar("T")
 Progress = Callable[[int, int], object]  # is told how many rows are done, and of how many
 
 _ROWS_A_FRAME = 1 << 19
+_MIRRORED_CELLS = 1 << 23  # each takes 8 more bytes for a while
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,25 @@ class Job:
         if self.side.missing is not None:
             out[:, self.side.missing] = np.nan
         return out
+
+    def dense(self, out: Array) -> None:
+        """All the scores."""
+        engine, batch = self.columns.engine, self.rows.batch
+        square = self.rows is self.side and self.rows.missing is None and out.size <= _MIRRORED_CELLS
+        if not (square and engine.symmetric and engine.combiner.both_ways and engine.grouping(batch, batch) == SETS):
+            list(self.each_block(lambda part: self.fill(part, out[part])))
+            return
+        # Of sets against themselves, the best matches of one direction are those of the other, transposed.
+        one_way = replace(engine, combiner=engine.combiner._replace(finish=lambda a, *_: a, both_ways=False))
+        job, matches = Job(self.rows, self.side, Columns(one_way, batch)), np.empty(out.shape)
+        list(job.each_block(lambda part: engine.closeness(job.fill(part, matches[part]))))
+        sizes = lifted(batch, SETS).members.sizes.astype(float)
+
+        def finish(part: slice) -> None:
+            out[part] = engine.combiner.finish(matches[part], matches[:, part].T, sizes[part, None], sizes)
+            engine.closeness(out[part])
+
+        list(in_order(finish, slices(len(out), (1 << 17) // len(out)), engine.threads if out.size > 1 << 18 else 1))
 
     def only(self, part: slice) -> Job:
         """The same job for some of its rows."""

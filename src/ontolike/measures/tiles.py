@@ -15,7 +15,7 @@ from ontolike.measures.batches import CONCEPTS, SETS, WORDS, Batch, Groups, flat
 from ontolike.measures.combiners import BEST_SENSE, Combiner
 from ontolike.measures.scorer import Scorer, Tiler, Units
 
-_BLOCK_CELLS = 1 << 19  # of one job's result, for concepts
+_BLOCK_CELLS = 1 << 20  # of one job's result, for concepts
 _GROUP_BLOCK_CELLS = 1 << 22  # for words and sets, where a larger block scores fewer members twice
 _PAIRS_A_JOB = 1 << 15
 
@@ -26,6 +26,7 @@ class Engine:
     combiner: Combiner
     distance: bool
     threads: int
+    symmetric: bool = False  # whether the scorer is
 
     def units(self, batch: Batch) -> Units:
         return flattened(batch) if self.scorer.whole_sets else batch

@@ -17,6 +17,7 @@ import numpy as np
 from ontolike.kernels.arrays import Array, Ragged, batches, firsts, offsets
 from ontolike.kernels.compiling import ADD, MAX, MIN, MULTIPLY, NEUTRAL, UFUNCS, Kernel, apply, inlined, ledger, plain
 
+_POSITIVE = 2**62 - 1  # an index masked by this needs no check for counting from the end
 _u = np.uint64  # Numba vectorises a loop only if its indices cannot be negative
 
 
@@ -44,7 +45,7 @@ def fold_pairs(fold: Fold, left: Ragged, left_rows: Array, right: Ragged, right_
     out = np.empty(len(left_rows))
     steps = len(left.items) / max(1, len(left)) + len(right.items) / max(1, len(right))
     sides = (left.starts, left.items, left.values, left_rows, right.starts, right.items, right.values, right_rows)
-    _kernels(fold).pairs.run(len(out) * steps * 2e-7, *sides, out)
+    _kernels(fold).pairs.run(len(out) * steps * 5e-7, *sides, out)
     return out
 
 
@@ -126,17 +127,33 @@ class _Kernels(NamedTuple):
     tile: Kernel
 
 
+# A merge of two rows is a tuple: the place and the end in each row, and the fold so far.
+
+
 @inlined
-def _merge(gather: int, meet: int, result: float, left: Any, a: int, right: Any, b: int) -> float:
-    (starts, items, values), (other_starts, other_items, other_values) = left, right
-    i, end, j, other_end = starts[a], starts[a + 1], other_starts[b], other_starts[b + 1]
-    while i < end and j < other_end:
-        x, y = items[i], other_items[j]
-        if x == y:
-            result = apply(gather, result, apply(meet, float(values[i]), float(other_values[j])))
-        i += x <= y  # rather than a branch, which could not be predicted
-        j += y <= x
-    return result
+def _begin(left: Any, a: int, right: Any, b: int, empty: float) -> Any:
+    return left[0][a], left[0][a + 1], right[0][b], right[0][b + 1], empty
+
+
+@inlined
+def _going(merge: Any) -> Any:
+    return (merge[0] < merge[1]) & (merge[2] < merge[3])
+
+
+@inlined
+def _step(gather: int, meet: int, left: Any, right: Any, merge: Any) -> Any:
+    """Without a branch, since none here could be predicted."""
+    i, end, j, other_end, result = merge
+    x, y = left[1][i & _POSITIVE], right[1][j & _POSITIVE]
+    met = apply(gather, result, apply(meet, float(left[2][i & _POSITIVE]), float(right[2][j & _POSITIVE])))
+    return i + (x <= y), end, j + (y <= x), other_end, met if x == y else result
+
+
+@inlined
+def _finish(gather: int, meet: int, left: Any, right: Any, merge: Any) -> float:
+    while _going(merge):
+        merge = _step(gather, meet, left, right, merge)
+    return merge[4]
 
 
 @cache
@@ -144,7 +161,8 @@ def _kernels(fold: Fold) -> _Kernels:
     gather, meet, empty = *fold, fold.empty
 
     def one(starts: Array, items: Array, values: Array, a: int, b: int) -> float:
-        return _merge(gather, meet, empty, (starts, items, values), a, (starts, items, values), b)
+        table = starts, items, values
+        return _finish(gather, meet, table, table, _begin(table, a, table, b, empty))
 
     def pairs(
         starts: Array,
@@ -158,8 +176,14 @@ def _kernels(fold: Fold) -> _Kernels:
         out: Array,
     ) -> None:
         left, right = (starts, items, values), (other_starts, other_items, other_values)
-        for i in range(len(out)):
-            out[i] = _merge(gather, meet, empty, left, rows[i], right, other_rows[i])
+        # Each step waits for the one before it, so two merges side by side take little longer than one.
+        for i in range(0, len(out), 2):
+            j = min(i + 1, len(out) - 1)
+            first = _begin(left, rows[i], right, other_rows[i], empty)
+            second = _begin(left, rows[j], right, other_rows[j], empty)
+            while _going(first) & _going(second):
+                first, second = _step(gather, meet, left, right, first), _step(gather, meet, left, right, second)
+            out[i], out[j] = _finish(gather, meet, left, right, first), _finish(gather, meet, left, right, second)
 
     def tile(
         starts: Array,

@@ -3,7 +3,9 @@
 set -eu
 
 show() {
-    printf '\n$ ontolike %s\n' "$*"
+    printf '\n$ ontolike'
+    for word; do case $word in *" "*) printf ' "%s"' "$word" ;; *) printf ' %s' "$word" ;; esac; done
+    echo
     ontolike "$@"
 }
 

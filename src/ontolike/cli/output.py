@@ -95,6 +95,8 @@ class Output:
         self.text(json.dumps(value, ensure_ascii=False, indent=2))
 
     def text(self, text: str, end: str = "\n") -> None:
+        if self.format == "parquet":
+            raise OptionError("This result is no table, so it cannot be Parquet. Choose json, or plain text.")
         with self.opened() as file:
             file.write((text + end).encode(errors="backslashreplace"))
 

@@ -75,7 +75,7 @@ def on_workers(run: Run, wanted: dict[int, slice], client: Any) -> Iterator[tupl
                     running.add(client.submit(_score, name, *waiting.pop(), pure=False))
                 yield next(running).result()
         except (OSError, ValueError, KilledWorker, FutureCancelledError) as error:
-            raise Error(f"The Dask cluster failed: {error} The same command resumes the run.") from None
+            raise Error(f"The Dask cluster failed ({error}). The same command resumes the run.") from None
 
 
 def _leave(client: Any, name: str, running: Any) -> None:

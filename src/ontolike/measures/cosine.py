@@ -12,6 +12,7 @@ from ontolike.errors import FileError, OptionError, UnknownName, listing
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.threads import slices
 from ontolike.measures.embeddings import DEFAULT_MODEL, concept_vectors, describe, embed, require, unit
+from ontolike.measures.overlaps import identities
 from ontolike.measures.scorer import Scorer, Tiler, Units
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame, Text
@@ -30,12 +31,12 @@ class Cosine(Scorer):
             self.takes = (Text, Frame)
 
     def against(self, columns: Units) -> Tiler:
-        vectors, keys = self._vectors(columns), _keys(columns)
+        vectors, keys = self._vectors(columns), identities(columns)
 
         def tile(rows: Units, out: Array) -> None:
             np.matmul(self._vectors(rows), vectors.T, out=out)
             np.clip(out, 0, 1, out=out)
-            out[_keys(rows)[:, None] == keys] = 1
+            out[identities(rows)[:, None] == keys] = 1
 
         return tile
 
@@ -45,7 +46,7 @@ class Cosine(Scorer):
         scores = np.empty(len(left))
         for part in slices(len(left), 1024):
             scores[part] = np.einsum("ij,ij->i", self._vectors(left[part]), self._vectors(right[part]))
-        return np.where(_keys(left) == _keys(right), 1.0, scores.clip(0, 1))
+        return np.where(identities(left) == identities(right), 1.0, scores.clip(0, 1))
 
     def explain(self, a: Units, b: Units) -> dict[str, Any]:
         why: dict[str, Any] = {"values": {"cosine": float(self._vectors(a)[0] @ self._vectors(b)[0])}}
@@ -69,10 +70,6 @@ class Cosine(Scorer):
         # What people search for is theirs, and is not written to the cache.
         vectors[~queries], vectors[queries] = known, embed(list(map(str, units[queries])), self.model, keep=False)
         return vectors
-
-
-def _keys(units: Units) -> Array:
-    return np.array([it if isinstance(it, int) else -id(it) for it in units]) if units.dtype == object else units
 
 
 def _own_vectors(ontology: Ontology, source: Any) -> tuple[Array, Array]:

@@ -34,7 +34,7 @@ class Frames:
         self._is_value = value >= 0
         self.keys, part = np.unique(facts.property.astype(np.int64) << 32 | value + 1, return_inverse=True)
         self.part = part.astype(np.int32)  # of each row of the facts
-        self.property_of, self.value_of = (self.keys >> 32).astype(np.int32), self.keys.astype(np.int32) - 1
+        self.value_of = self.keys.astype(np.int32) - 1
         self.counts = np.where(facts.count > 0, facts.count, 1).astype(np.float32)  # of each row
         local = (facts.inheritance == NEVER) | (facts.facet == INV)
         self._local, self._passed_on = (self._by_concept(np.flatnonzero(rows)) for rows in (local, ~local))

@@ -62,7 +62,7 @@ def cases(ontology: Ontology, *, defined: bool) -> Iterator[Case]:
 
 
 def _coined(random: np.random.Generator) -> str:
-    return "".join(random.choice(list("aeiou" if i % 3 == 1 else "bdfgklmnprstvz")) for i in range(7))
+    return "".join(str(random.choice(list("aeiou" if i % 3 == 1 else "bdfgklmnprstvz"))) for i in range(7))
 
 
 def _specialised(ontology: Ontology, concept: int, other: int, defined: bool, random: np.random.Generator) -> Case:
@@ -109,7 +109,7 @@ def used_cases(usage: Usage, *, defined: bool) -> Iterator[Case]:
             continue
         if not (may_hide[phrase] or (renamed and len(ontology.hierarchy.parents[concept]))):
             continue
-        rows = spread(usage.text.sentences_at(profiles.uses[phrase]), random.choice(_SAMPLE_SIZES))
+        rows = spread(usage.text.sentences_at(profiles.uses[phrase]), int(random.choice(_SAMPLE_SIZES)))
         mention = pattern(label, term.pos)
         sentences = [each for each in usage.corpus.sentences.take(rows) if mention.search(each)]
         if not sentences:

@@ -73,6 +73,7 @@ class Table(Stored):
         weight = _weight(times[known], len(contexts), self.chance[column[known]])
         rows = self.holders.take(column[known][weight > 0])
         scaled = np.repeat(weight[weight > 0] / (np.linalg.norm(weight) or 1), rows.sizes)
+        assert rows.values is not None
         return np.bincount(rows.items, scaled * rows.values, size)
 
 

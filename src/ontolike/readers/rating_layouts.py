@@ -188,7 +188,7 @@ class Layouts:
         if len(others) < 2:
             return False
         numbers = np.ma.masked_invalid(self._numbers(sheet, [mean, *others]))
-        centres = (numbers[:, 1:].mean(axis=1), np.ma.median(numbers[:, 1:], axis=1))  # type: ignore[no-untyped-call]
+        centres = (numbers[:, 1:].mean(axis=1), np.ma.median(numbers[:, 1:], axis=1))  # type: ignore[no-untyped-call, unused-ignore]
         return any(abs(numbers[:, 0] - centre).mean() <= 0.1 * numbers[:, 0].std() + 0.005 for centre in centres)
 
     @cached_property

@@ -144,9 +144,9 @@ def learn(evidence: Evidence, variances: Variances, *, rescale: bool) -> Change:
         system = _System(evidence.take(slice(start, None, count)), variances)
         pull = np.linalg.solve(system.covariance(variances), system.errors) * evidence.spread / count
         own = variances.weights * (pull @ system.features) / system.scale
-        weights, bias = weights + own, bias - own @ system.centre
+        weights, bias = weights + own, bias - float(own @ system.centre)
         if rescale:
-            tilt = variances.slope * (pull @ system.tilt) / evidence.spread
+            tilt = float(variances.slope * (pull @ system.tilt) / evidence.spread)
             slope, bias = slope + tilt, bias + variances.level * pull.sum() - tilt * system.evidence.before.mean()
         # The parts' opinions are averaged, but only one part knows of any given pair.
         kinds = [getattr(variances, source) * (count if source == "pair" else 1) for source in system.kernels]

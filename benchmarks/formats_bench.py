@@ -90,7 +90,6 @@ def against_rdflib(folder: Path) -> Iterator[list[str]]:
 
 
 def alone(folder: Path) -> Iterator[list[str]]:
-    yield ["NCBI taxonomy, 1,038,022 concepts, xz", shown(ours(ONTOLOGIES / "ncbi-taxonomy", 1))]
     yield ["GO, OBO, gzip, with reason=True", shown(ours(ONTOLOGIES / "go/go-2019-01.obo.gz", 1, reason=True))]
     rows = "".join(f"C{i},concept {i},C{i // 5}\n" for i in range(1, 1_000_000))
     (folder / "taxonomy.csv").write_text(f"id,label,parent\nC0,root,\n{rows}")

@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,6 +15,7 @@ from typer import Option
 
 from ontolike.errors import FileError, OptionError, not_one_of
 from ontolike.export.sheets import FORMULA, SEPARATORS, delimited
+from ontolike.measures.explanation import finite
 from ontolike.readers.cache import whole_file
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Output:
 
             self.frames([pl.DataFrame(rows, header)])
         elif self.is_json:
-            self.document([{key: _finite(value) for key, value in row.items()} for row in rows])
+            self.document([finite(row) for row in rows])
         elif self.format == "table":
             self._table(header, [list(row.values()) for row in rows])
         else:
@@ -152,10 +152,6 @@ def printable(text: str) -> str:
 def _figure(value: float) -> str:
     """A small p-value must not show as 0."""
     return f"{value:.1e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}"
-
-
-def _finite(value: Any) -> Any:
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _write_json(parts: Iterable["pl.DataFrame"], file: IO[bytes]) -> None:

@@ -76,8 +76,12 @@ class Ragged(Stored):
     @classmethod
     def from_pairs(cls, count: int, rows: Array, items: Array) -> Ragged:
         """`count` rows, each with the distinct items that are paired with it, rising."""
-        keys = distinct(rows.astype(np.int64) << 32 | items)
-        return cls(np.searchsorted(keys, np.arange(count + 1) << 32), keys.astype(np.int32))
+        return cls.from_keys(count, distinct(rows.astype(np.int64) << 32 | items))
+
+    @classmethod
+    def from_keys(cls, count: int, keys: Array, values: Array | None = None) -> Ragged:
+        """`count` rows, from rising keys that hold a row in their upper 32 bits and an item in the lower."""
+        return cls(np.searchsorted(keys, np.arange(count + 1) << 32), keys.astype(np.int32), values)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -103,6 +107,10 @@ class Ragged(Stored):
             sizes = self.starts[rows + 1] - self.starts[rows]
             starts, picked = offsets(sizes), spans(self.starts[rows], sizes)
         return Ragged(starts, self.items[picked], None if self.values is None else self.values[picked])
+
+    def keeping(self, entries: Array) -> Ragged:
+        """The same rows with only the items at these rising positions, and no values."""
+        return Ragged(np.searchsorted(entries, self.starts), self.items[entries])
 
     def with_values(self, values: Array) -> Ragged:
         return Ragged(self.starts, self.items, values)

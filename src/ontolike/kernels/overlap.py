@@ -93,7 +93,7 @@ class Postings:
 
     def _scan(self, own: Array, has: Array, part: Ragged) -> Array:
         shared = np.flatnonzero(has.take(part.items))
-        features = Ragged(np.searchsorted(shared, part.starts), part.items[shared])
+        features = part.keeping(shared)
         met = UFUNCS[self.fold.meet](own.take(features.items), self._values(part, shared))
         return features.reduce(UFUNCS[self.fold.gather], met, self.fold.empty)
 

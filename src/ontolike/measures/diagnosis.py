@@ -87,7 +87,7 @@ class Likelihood(Scorer):
         weights = (
             constants.weight * own**constants.overlap * present.sizes[present.owners()] ** -float(constants.length)
         )
-        closure = Ragged(np.searchsorted(closed, np.arange(count + 1) << 32), closed.astype(np.int32))
+        closure = Ragged.from_keys(count, closed)
         # To exclude what a present finding implies is a contradiction, in which the present one wins.
         keys = owners.astype(np.int64) << 32 | rows.items
         is_excluded &= np.searchsorted(closed, keys) == np.searchsorted(closed, keys, "right")

@@ -34,7 +34,7 @@ class Explanation(dict[str, Any]):
 
     def to_dict(self) -> dict[str, Any]:
         """With None for an infinite distance, which JSON cannot hold."""
-        return _finite(self)
+        return finite(self)
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False, indent=2)
@@ -85,11 +85,12 @@ def _names(ontology: Ontology, batch: Batch) -> list[str]:
     return [ontology.names.show(unit) if isinstance(unit, int) else str(unit) for unit in batch.tolist()]
 
 
-def _finite(value: Any) -> Any:
+def finite(value: Any) -> Any:
+    """With None for NaN and infinity, which JSON cannot hold."""
     if isinstance(value, Mapping):
-        return {key: _finite(each) for key, each in value.items()}
+        return {key: finite(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_finite(each) for each in value]
+        return [finite(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

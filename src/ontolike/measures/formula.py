@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from inspect import signature
@@ -25,7 +24,7 @@ class Formula(Scorer):
     """`function` takes overlaps by their names, and amounts by theirs with `_a` or `_b` added.
 
     It gets floats or arrays that broadcast, and must not change them. Where the first overlap finds nothing shared,
-    the score is `bounds.unrelated` whatever the function says, unless `gated` is false.
+    the score is `bounds.unrelated` whatever the function says.
     """
 
     def __init__(
@@ -36,7 +35,6 @@ class Formula(Scorer):
         amounts: Mapping[str, Amount] | None = None,
         *,
         bounds: Bounds = UNIT_INTERVAL,
-        gated: bool = True,
         single_precision: bool = False,  # twice as fast in tiles, for a formula that subtracts no close numbers
         takes: tuple[type, ...] = (),
         whole_sets: bool = False,
@@ -45,7 +43,7 @@ class Formula(Scorer):
         self.overlaps, self.amounts = dict(overlaps), dict(amounts or {})
         self.takes, self.whole_sets = takes, whole_sets
         self.dtype: type[np.floating] = np.float32 if single_precision else np.float64
-        self.empty = next(iter(overlaps.values())).fold.empty if gated else math.nan
+        self.empty = next(iter(overlaps.values())).fold.empty
         names = [*self.overlaps, *(f"{name}_{side}" for side in "ab" for name in self.amounts)]
         self.names = [each.name for each in signature(function).parameters.values() if each.kind != each.KEYWORD_ONLY]
         self.places = [names.index(name) for name in self.names]

@@ -52,7 +52,7 @@ class Overlap:
         if isinstance(units, Ragged) or units.dtype != object:
             return rows
         known = np.flatnonzero(rows.items < self.width)
-        return Ragged(np.searchsorted(known, rows.starts), rows.items[known], _values(rows)[known])
+        return rows.keeping(known).with_values(_values(rows)[known])
 
     def pairs(self, left: Units, right: Units) -> Array:
         """The fold at each position, not yet decoded."""
@@ -101,7 +101,7 @@ class Overlap:
         kept = distinct(keys)
         values = np.full(len(kept), -np.inf)
         np.maximum.at(values, np.searchsorted(kept, keys), _values(rows))
-        return Ragged(np.searchsorted(kept, np.arange(len(sets) + 1) << 32), kept.astype(np.int32), values)
+        return Ragged.from_keys(len(sets), kept, values)
 
     @cached_property
     def _by_feature(self) -> Array | None:

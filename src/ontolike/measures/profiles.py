@@ -51,7 +51,7 @@ class Profiles:
         order = np.argsort(keys, kind="stable")
         keys = keys[order]
         return cls(
-            Ragged(np.searchsorted(keys, np.arange(count + 1) << 32), keys.astype(np.int32), values[order]),
+            Ragged.from_keys(count, keys, values[order]),
             np.bincount(owner, chance, count),
             items.reduce(np.maximum, cohort, 0),
             np.bincount(owner, cases == 0, count),
@@ -63,5 +63,5 @@ def _summed(count: int, rows: Array, items: Array, *values: Array) -> tuple[Ragg
     keys = rows.astype(np.int64) << 32 | items
     kept = distinct(keys)
     at = np.searchsorted(kept, keys)
-    table = Ragged(np.searchsorted(kept, np.arange(count + 1) << 32), kept.astype(np.int32))
+    table = Ragged.from_keys(count, kept)
     return table, [np.bincount(at, each, len(kept)) for each in values]

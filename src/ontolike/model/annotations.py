@@ -144,8 +144,7 @@ class Annotations(Mapping[str, frozenset[str]]):
         if not self.aspect:
             return present
         kept = np.array([name == self.aspect for name in self.ontology.divisions])[self.ontology.division]
-        entries = np.flatnonzero(kept[present.items])
-        return Ragged(np.searchsorted(entries, present.starts), present.items[entries])
+        return present.keeping(np.flatnonzero(kept[present.items]))
 
     @cached_property
     def shown(self) -> Array:

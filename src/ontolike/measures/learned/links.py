@@ -70,7 +70,7 @@ class Neighbourhood(Scorer):
         begins = np.flatnonzero(firsts(keys[order]))
         keys, total = keys[order[begins]], np.add.reduceat(np.concatenate(chances)[order], begins)
         values = np.sqrt(total / np.bincount(keys >> 32, total)[keys >> 32])
-        return Ragged(np.searchsorted(keys, np.arange(len(concepts) + 1) << 32), keys.astype(np.int32), values)
+        return Ragged.from_keys(len(concepts), keys, values)
 
 
 def linked(ontology: Ontology) -> Reach:

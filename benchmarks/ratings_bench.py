@@ -16,10 +16,10 @@ import polars as pl
 
 import ontolike as ol
 from benchmarks.timing import ONTOLIKE, ONTOLOGIES, duration, process, seconds, table
+from ontolike.kernels.ranks import spearman
 from ontolike.measures.embeddings import DEFAULT_MODEL
 from ontolike.measures.learned.blended import Blended
 from ontolike.measures.learned.model import record_of
-from ontolike.measures.learned.targets import spearman
 from ontolike.personal.fitting import Training
 from ontolike.personal.holdout import held_out
 from ontolike.readers.cache import folder

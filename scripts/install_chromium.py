@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
+from commands import succeeds
 from playwright.sync_api import sync_playwright
 
 
@@ -19,18 +19,6 @@ def found() -> str | None:
 def starts(path: str | None) -> bool:
     """Playwright's download does not bring the system libraries that it needs."""
     return bool(path) and succeeds(path, "--version", seconds=60)
-
-
-def succeeds(*command: str, seconds: int) -> bool:
-    quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    try:
-        done = subprocess.run(command, env=quiet, capture_output=True, text=True, timeout=seconds, check=False)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        print(error, file=sys.stderr)
-        return False
-    if done.returncode:
-        print(f"{' '.join(command)} failed: {done.stderr.strip()[-200:]}", file=sys.stderr)
-    return not done.returncode
 
 
 def from_playwright() -> None:

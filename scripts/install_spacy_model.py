@@ -4,25 +4,15 @@ Name one of the two sources, `spacy` or `conda-forge`, to try that alone.
 """
 
 import shutil
-import subprocess
 import sys
 import sysconfig
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from commands import succeeds
+
 MODEL, VERSION = "en_core_web_sm", "3.8.0"
-
-
-def succeeds(*command: str, seconds: int) -> bool:
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=seconds, check=False)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        print(error, file=sys.stderr)
-        return False
-    if done.returncode:
-        print(done.stderr.strip().rpartition("\n")[2], file=sys.stderr)
-    return not done.returncode
 
 
 def from_spacy() -> bool:

@@ -1,6 +1,8 @@
 """The errors that a user's input can cause. Each message names the cause and what to do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from numbers import Integral
 
 
 class Error(Exception):
@@ -46,3 +48,18 @@ def not_one_of(kind: str, name: object, choices: Iterable[str]) -> OptionError:
     close = get_close_matches(str(name), known, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     return OptionError(f"Unknown {kind} {name!r}.{hint} Choose from: {listing(known, 60) or 'none'}.")
+
+
+def require_whole(name: str, value: object, least: int = 1, most: int | None = None) -> None:
+    if not (isinstance(value, Integral) and least <= int(value) <= (int(value) if most is None else most)):
+        span = f"of at least {least}" if most is None else f"from {least} to {most:,}"
+        raise OptionError(f"{name} must be a whole number {span}, not {value!r}.")
+
+
+@contextmanager
+def blaming(row: Mapping[str, object]) -> Iterator[None]:
+    """Put the `file` and `line` of a table's row before any error."""
+    try:
+        yield
+    except Error as error:
+        raise FileError(f"{row['file']}:{row['line']}: {error}") from None

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 import ontolike as ol
+from ontolike.kernels.ranks import with_columns
 from ontolike.personal import report
-from ontolike.personal.agreement import Judge, with_columns
+from ontolike.personal.agreement import Judge
 from ontolike.personal.fitting import Training
-from ontolike.personal.flags import flags
 from ontolike.personal.holdout import held_out
+from ontolike.personal.screening import flags
 from tests.panels import panel, some_pairs
 
 PAIRS = some_pairs(90)

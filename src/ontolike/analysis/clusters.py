@@ -12,7 +12,7 @@ from ontolike.analysis.grouping import around_leaders, best_count, cut, tree_of
 from ontolike.analysis.term_lists import read_list
 from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array, Ragged, firsts
-from ontolike.measures.batches import SETS, flattened, level, only_concepts, take
+from ontolike.measures.batches import SETS, flattened, level, only_concepts
 from ontolike.measures.details import details
 from ontolike.measures.measure import Measure
 from ontolike.measures.metric import distances_and_top
@@ -79,14 +79,12 @@ def cluster(
     Cut(k, min_score)
     if k is not None and min_score is not None:
         raise OptionError("Give either the number of groups or the score that joins them, not both.")
-    annotations = measure.setting.annotations
-    everything = measure.ontology if annotations is None else annotations
-    things, p = read_list(measure, everything if items is None else items, p_values)
+    things, p = read_list(measure, measure.setting.population if items is None else items, p_values)
     side = measure.side(things, unknown)
     rows = _distinct_known(side, p)
     if k is not None and k > len(rows):
         raise OptionError(f"{len(rows):,} things cannot make {k:,} groups.")
-    known = Side(take(side.batch, rows), lambda at: side.naming(rows[at]))
+    known = side.take(rows)
     matrix, top = distances_and_top(measure, known)
     apart, p = matrix.values, None if p is None else np.nan_to_num(p[rows], nan=np.inf)
     tree, leaves = tree_of(apart)
@@ -98,7 +96,7 @@ def cluster(
         joined = None if limit is None else len(rows) - int((tree[:, 2] <= limit).sum())
         group = cut(tree, leaves, k or joined or best_count(apart, tree, leaves))
     group, leader = _numbered(apart, group, p)
-    scores = measure.pairs(known, Side(take(known.batch, leader[group]), known.naming))
+    scores = measure.pairs(known, known.take(leader[group]))
     leading = known.table[leader[group]]
     frame = known.table.with_columns(
         cluster=group + 1, representative=leading["id"], representative_label=leading["label"], score=scores
@@ -124,8 +122,7 @@ def _distinct_known(side: Side, p: Array | None) -> Array:
             f"{len(positions):,} things are past the limit of {MOST_THINGS:,} for clustering. Choose fewer, or give "
             "the graph from neighbours() to a method of scikit-learn."
         )
-    ids = np.array(side.naming(positions)[0], object)
-    return np.sort(positions[np.unique(ids, return_index=True)[1]])
+    return side.distinct(positions)
 
 
 def _numbered(apart: Array, group: Array, p: Array | None) -> tuple[Array, Array]:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, batches, distinct, offsets, spans
+from ontolike.kernels.arrays import Array, Ragged, batches, distinct, offsets, products
 from ontolike.kernels.compiling import ledger
 from ontolike.kernels.overlap import SUM_OF_LESSER, SUM_OF_PRODUCTS, Postings, fold_pairs
 from ontolike.kernels.selection import closest
 from ontolike.kernels.threads import cores, in_order, slices
+from ontolike.model.bags import Bags
 from ontolike.model.facts import relation_key
 from ontolike.model.names import EXACT
 from ontolike.model.ontology import Ontology
@@ -20,39 +19,6 @@ from ontolike.model.texts import Texts, fold
 _SYNONYM, _RELATED = 0.97, 0.9  # what such a name is worth, where a label is worth 1
 _MOST_NAMES = 24  # of one concept
 _MOST_PAIRS = 4096  # that one shared name or neighbour may propose; more would say nothing of any
-
-
-@dataclass(frozen=True)
-class Bags:
-    """Weighted features whose squares add up to 1, so that the fold of two rows is their cosine."""
-
-    rows: Ragged
-    width: int
-
-    @classmethod
-    def of(cls, count: int, owners: Array, features: Array) -> Bags:
-        rows = Ragged.from_pairs(count, owners, features)
-        holders = np.bincount(rows.items, minlength=1)
-        weights = np.log((count + 1) / holders[rows.items])
-        lengths = np.sqrt(rows.reduce(np.add, weights**2, 0))
-        return cls(rows.with_values(weights / np.repeat(lengths, rows.sizes)), len(holders))
-
-    def cosines(self, a: Array, b: Array) -> Array:
-        return np.minimum(fold_pairs(SUM_OF_PRODUCTS, self.rows, a, self.rows, b), 1)
-
-    def nearest(self, rows: Array, columns: Array, k: int) -> tuple[Array, Array]:
-        """Each of the rows with its k nearest columns, of those that share anything."""
-        rows = rows[self.rows.sizes[rows] > 0]
-        postings = Postings(SUM_OF_PRODUCTS, self.rows.take(columns), self.width, np.float32)
-        ledger.compiles(len(rows) * len(columns) * 2e-7)
-
-        def block(part: slice) -> Array:
-            row, column = closest(postings.tile(self.rows.take(rows[part])), k, 1e-3, distance=False)
-            return np.stack([rows[part][row], columns[column]])
-
-        found = in_order(block, slices(len(rows), (1 << 19) // len(columns)), cores())
-        a, b = np.hstack([np.zeros((2, 0), np.int32), *found])
-        return a, b
 
 
 class Evidence:
@@ -70,16 +36,16 @@ class Evidence:
         vocabulary, owner = Vocabulary(), self.names.owners()
         words = vocabulary.rows(Texts.of(keys))
         defined = vocabulary.rows(Texts.of([*first.definitions.all, *second.definitions.all]))
-        self.words = Bags.of(len(keys), words.owners(), words.items)
-        self.text = Bags.of(self.count, defined.owners(), defined.items)
+        self.words = _bags(len(keys), words.owners(), words.items)
+        self.text = _bags(self.count, defined.owners(), defined.items)
         words, triples = words.take(self.spelling), self.triples.take(self.spelling[self.names.starts[:-1]])
-        self.documents = Bags.of(
+        self.documents = _bags(
             self.count, np.append(owner[words.owners()], defined.owners()), np.append(words.items, defined.items)
         )
-        self.letters = Bags.of(self.count, triples.owners(), triples.items)
+        self.letters = _bags(self.count, triples.owners(), triples.items)
         parts: dict[tuple[str, str], int] = {}
         frames = [_parts(ontology, parts) for ontology in (first, second)]
-        self.frames = Bags.of(
+        self.frames = _bags(
             self.count,
             np.append(frames[0].owners(), frames[1].owners() + self.split),
             np.append(frames[0].items, frames[1].items),
@@ -93,11 +59,10 @@ class Evidence:
 
     def name(self, a: Array, b: Array) -> Array:
         """Of their two most alike names, the mean of the words' cosine and the letter triples' Dice."""
-        assert self.triples.values is not None
         sizes, lengths = self.names.sizes, self.triples.reduce(np.add, self.triples.values, 0)
         best = np.zeros(len(a))
         for part in batches(sizes[a] * sizes[b], 1 << 20):
-            left, right = _products(
+            left, right = products(
                 self.names.starts[a[part]], sizes[a[part]], self.names.starts[b[part]], sizes[b[part]]
             )
             x, y = self.spelling[left], self.spelling[right]
@@ -106,7 +71,9 @@ class Evidence:
             )
             # The same words in another order may mean something else, as in "left to right shunt".
             alike = (
-                np.where(x == y, 1, 0.98 * (dice + self.words.cosines(x, y)) / 2) * self.worth[left] * self.worth[right]
+                np.where(x == y, 1, 0.98 * (dice + cosines(self.words, x, y)) / 2)
+                * self.worth[left]
+                * self.worth[right]
             )
             best[part] = np.maximum.reduceat(alike, offsets(sizes[a[part]] * sizes[b[part]])[:-1])
         return best
@@ -129,27 +96,42 @@ class Evidence:
         width, is_first = int(keys.max(initial=0)) + 1, concepts < self.split
         first, second = (Ragged.from_pairs(width, keys[side], concepts[side]) for side in (is_first, ~is_first))
         used = np.flatnonzero(first.sizes * second.sizes <= _MOST_PAIRS)
-        left, right = _products(first.starts[used], first.sizes[used], second.starts[used], second.sizes[used])
+        left, right = products(first.starts[used], first.sizes[used], second.starts[used], second.sizes[used])
         return first.items[left], second.items[right]
+
+
+def cosines(bags: Bags, a: Array, b: Array) -> Array:
+    return np.minimum(fold_pairs(SUM_OF_PRODUCTS, bags.rows, a, bags.rows, b), 1)
+
+
+def nearest(bags: Bags, rows: Array, columns: Array, k: int) -> tuple[Array, Array]:
+    """Each of the rows with its k nearest columns, of those that share anything."""
+    rows = rows[bags.rows.sizes[rows] > 0]
+    postings = Postings(SUM_OF_PRODUCTS, bags.rows.take(columns), bags.width, np.float32)
+    ledger.compiles(len(rows) * len(columns) * 2e-7)
+
+    def block(part: slice) -> Array:
+        row, column = closest(postings.tile(bags.rows.take(rows[part])), k, 1e-3, distance=False)
+        return np.stack([rows[part][row], columns[column]])
+
+    found = in_order(block, slices(len(rows), (1 << 19) // len(columns)), cores())
+    a, b = np.hstack([np.zeros((2, 0), np.int32), *found])
+    return a, b
 
 
 def overlap(rows: Ragged, a: Array, b: Array) -> Array:
     """Dice's coefficient of weighted rows."""
-    assert rows.values is not None
     totals = rows.reduce(np.add, rows.values, 0)
     return 2 * fold_pairs(SUM_OF_LESSER, rows, a, rows, b) / np.maximum(totals[a] + totals[b], 1e-9)
 
 
-def _products(starts: Array, sizes: Array, other_starts: Array, other_sizes: Array) -> tuple[Array, Array]:
-    """For each position, every entry of one range with every entry of the other."""
-    each = np.repeat(other_sizes, sizes)
-    return np.repeat(spans(starts, sizes), each), spans(np.repeat(other_starts, sizes), each)
+def _bags(count: int, owners: Array, features: Array) -> Bags:
+    return Bags.of(Ragged.from_pairs(count, owners, features), int(features.max(initial=0)) + 1)
 
 
 def _names(ontology: Ontology) -> list[dict[str, float]]:
     """For each concept its names as plain words, the label first. One without a label is named by its id."""
     names = ontology.names
-    assert names.others_of.values is not None
 
     def plain(name: str) -> str:
         # Signs tell "CD4+" from "CD4-".
@@ -183,7 +165,6 @@ def _parts(ontology: Ontology, numbers: dict[tuple[str, str], int]) -> Ragged:
 def _around(ontology: Ontology, offset: int) -> tuple[Array, Array, Array, Array]:
     """Parents and children count in full, and grandparents by half, since a release may put a new concept between."""
     ancestors = ontology.hierarchy.ancestors
-    assert ancestors.values is not None
     near = np.flatnonzero((ancestors.values > 0) & (ancestors.values <= 2))
     low, high, steps = ancestors.owners()[near] + offset, ancestors.items[near] + offset, ancestors.values[near]
     direct = steps == 1

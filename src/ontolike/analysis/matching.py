@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 import ontolike
-from ontolike.analysis.evidence import Evidence, overlap
+from ontolike.analysis.evidence import Evidence, cosines, nearest, overlap
 from ontolike.errors import OptionError
-from ontolike.kernels.arrays import Array, distinct, firsts
+from ontolike.kernels.arrays import Array, distinct, places_in_runs
 from ontolike.measures.results import described
 from ontolike.measures.streams import Cut
 from ontolike.model.ontology import Ontology
@@ -49,8 +49,7 @@ def match(ontology: Ontology, other: Ontology, k: int = 1, *, min_score: float =
     chosen = paired | ((partner[a] < 0) & same_name)
     order = np.lexsort((b, -score, ~chosen, a))
     order = order[(score[order] >= min_score) & (chosen[order] | (k > 1))]
-    start = np.maximum.accumulate(np.arange(len(order)) * firsts(a[order]))
-    order = order[np.arange(len(order)) - start < k]
+    order = order[places_in_runs(a[order]) < k]
     found = _named(other, "object")[b[order] - evidence.split].with_columns(
         number=a[order].astype(np.uint32),
         predicate_id=pl.Series(
@@ -76,9 +75,9 @@ def _candidates(evidence: Evidence, k: int) -> Array:
     first, second = np.split(np.arange(evidence.count, dtype=np.int32), [evidence.split])
     a, b = evidence.namesakes()
     rest = np.setdiff1d(first, a)
-    doubtful = first if k > 1 else np.setdiff1d(first, a[evidence.text.cosines(a, b) > _SAME_TEXT])
-    nearest = [(evidence.documents, doubtful), (evidence.letters, rest), (evidence.frames, rest)]
-    return _keys((a, b), *(bags.nearest(rows, second, k + 3) for bags, rows in nearest))
+    doubtful = first if k > 1 else np.setdiff1d(first, a[cosines(evidence.text, a, b) > _SAME_TEXT])
+    searches = [(evidence.documents, doubtful), (evidence.letters, rest), (evidence.frames, rest)]
+    return _keys((a, b), *(nearest(bags, rows, second, k + 3) for bags, rows in searches))
 
 
 def _keys(*pairs: tuple[Array, Array]) -> Array:
@@ -91,7 +90,7 @@ def _ends(keys: Array) -> tuple[Array, Array]:
 
 def _likeness(evidence: Evidence, keys: Array) -> dict[str, Array]:
     a, b = _ends(keys)
-    return {"name": evidence.name(a, b), "text": evidence.text.cosines(a, b), "frame": evidence.frames.cosines(a, b)}
+    return {"name": evidence.name(a, b), "text": cosines(evidence.text, a, b), "frame": cosines(evidence.frames, a, b)}
 
 
 def _score(known: dict[str, Array]) -> Array:

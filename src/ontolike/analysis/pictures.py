@@ -11,8 +11,8 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontolike.errors import FileError, not_one_of
-from ontolike.readers.cache import whole_file
+from ontolike.errors import not_one_of
+from ontolike.readers.saving import saving
 
 if TYPE_CHECKING:
     import polars as pl
@@ -55,11 +55,8 @@ class Picture:
     def save(self, path: Any) -> None:
         """In the format that the ending names."""
         content = self.to_bytes(format_of(path))
-        try:
-            with whole_file(Path(path).expanduser()) as file:
-                file.write(content)
-        except OSError as error:
-            raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+        with saving(path) as file:
+            file.write(content)
 
     def saved(self, path: Any) -> Picture:
         if path is not None:

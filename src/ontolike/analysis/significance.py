@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontolike.errors import OptionError, not_one_of
+from ontolike.errors import OptionError, not_one_of, require_whole
 from ontolike.kernels.arrays import Array, Ragged, distinct
 from ontolike.kernels.threads import slices
 from ontolike.measures.batches import SETS, Batch, Groups, concepts_in, flattened, level, only_concepts, take
@@ -51,7 +51,7 @@ def p_values(
     import polars as pl
 
     _check(samples, seed, correction, ["max", "bh", "bonferroni"])
-    job = measure.job([measure.case(query, excluded)], _population(measure, among), "error")
+    job = measure.job([measure.case(query, excluded)], measure.setting.population if among is None else among, "error")
     if not len(job.side):
         raise OptionError("There are no candidates. Name some concepts or items to search among.")
     _, best, scores = job.cells(slice(0, 1), Cut(len(job.side) if k is None else k, min_score))
@@ -76,7 +76,7 @@ def p_values(
         p = every[best]
         adjusted = adjusted if correction == "max" else _adjusted(every, correction, len(every))[best]
     else:
-        shown = Side(take(job.side.batch, best), job.side.naming)
+        shown = job.side.take(best)
         p = beaten(measure.job(job.rows, shown), bar[best], samples)[0]
         if correction == "max":
             adjusted = np.maximum(p, beaten(job, bar, max(samples // 10, min(samples, 100)))[1])
@@ -106,7 +106,7 @@ def cohesion(
         division = measure.ontology.division
         used = np.concatenate([division[concepts_in(side.batch)] for side in sides.values()])
         among = Concepts(measure.ontology, np.flatnonzero(np.isin(division, used)).astype(np.int32))
-    population = measure.side(_population(measure, among), "error")
+    population = measure.side(measure.setting.population if among is None else among, "error")
     sizes = np.array([len(side) for side in sides.values()])
     if sizes.max() > len(population):
         raise OptionError(f"A group of {sizes.max():,} cannot be drawn from {len(population):,}. Widen `among`.")
@@ -130,26 +130,19 @@ def cohesion(
 
 
 def _check(samples: int, seed: int, correction: str, corrections: list[str]) -> None:
-    if not (isinstance(samples, int | np.integer) and 1 <= samples <= MOST_SAMPLES):
-        raise OptionError(f"samples must be a whole number from 1 to {MOST_SAMPLES:,}, not {samples!r}.")
-    if not (isinstance(seed, int | np.integer) and seed >= 0):
-        raise OptionError(f"seed must be a whole number of at least 0, not {seed!r}.")
+    require_whole("samples", samples, 1, MOST_SAMPLES)
+    require_whole("seed", seed, 0)
     if correction not in corrections:
         raise not_one_of("correction", correction, corrections)
-
-
-def _population(measure: Measure, among: Any) -> Any:
-    items = measure.setting.annotations
-    return among if among is not None else measure.ontology if items is None else items
 
 
 def _distinct(measure: Measure, name: object, members: Any) -> Side:
     """A member that is named twice would be paired with itself."""
     side = measure.side(members, "error")
-    first = np.sort(np.unique(np.array(side.names[0], object), return_index=True)[1])
+    first = side.distinct(np.arange(len(side)))
     if len(first) < 2:
         raise OptionError(f"{name} has fewer than two members, and so no pairs to score. Leave it out.")
-    return Side(take(side.batch, first), side.naming)
+    return side.take(first)
 
 
 def _random_queries(measure: Measure, job: Job, count: int, seed: int) -> Iterator[Groups]:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ontolike.errors import AmbiguousName, FileError, OptionError, UnknownName
+from ontolike.errors import FileError, OptionError
 from ontolike.kernels.arrays import Array
 from ontolike.measures.information import is_table
 from ontolike.measures.measure import Measure
@@ -59,22 +59,14 @@ def read_list(measure: Measure, source: Any, p_values: Any) -> tuple[Any, Array 
 
 
 def _is_path(measure: Measure, source: Any) -> bool:
-    return isinstance(source, os.PathLike) or (isinstance(source, str) and not _knows(measure, source))
-
-
-def _knows(measure: Measure, name: str) -> bool:
-    try:
-        measure.operands.operand(name, lenient=True)
-    except (AmbiguousName, UnknownName) as error:
-        return isinstance(error, AmbiguousName)
-    return True
+    return isinstance(source, os.PathLike) or (isinstance(source, str) and not measure.operands.knows(source))
 
 
 def _from_table(measure: Measure, source: Any) -> tuple[list[str], Array | None]:
     table = _without_row_names(read_table(source))
 
     def is_data(row: Any) -> bool:
-        return bool(row[0]) and (_knows(measure, row[0]) or bool(_CURIE.search(row[0])))
+        return bool(row[0]) and (measure.operands.knows(row[0]) or bool(_CURIE.search(row[0])))
 
     first = table.cells.to_series()
     second = table.cells.to_series(1) if table.cells.width > 1 else first.str.extract(r"^\S+:\S+\s+(\S+)$")
@@ -90,7 +82,7 @@ def _from_table(measure: Measure, source: Any) -> tuple[list[str], Array | None]
         raise FileError(f"{Path(table.name).name} lists nothing to cluster.")
     # DAVID writes "GO:0006915~apoptotic process", and Enrichr "apoptotic process (GO:0006915)".
     names = [
-        found[0] if (found := _CURIE.search(cell)) and not _knows(measure, cell) and found[0] != cell else cell
+        found[0] if (found := _CURIE.search(cell)) and not measure.operands.knows(cell) and found[0] != cell else cell
         for cell in rows["term?"]
     ]
     p = numbers(rows, "p-value")

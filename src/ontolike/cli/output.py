@@ -13,10 +13,10 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ontolike.errors import FileError, OptionError, not_one_of
+from ontolike.errors import OptionError, not_one_of
 from ontolike.export.sheets import FORMULA, SEPARATORS, delimited
 from ontolike.measures.explanation import finite
-from ontolike.readers.cache import whole_file
+from ontolike.readers.saving import saving, writing
 
 if TYPE_CHECKING:
     import polars as pl
@@ -102,25 +102,19 @@ class Output:
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
-        """A file appears whole or not at all; a device or a pipe is written as it is."""
-        try:
-            if self.path is None:
+        if self.path is None:
+            with writing("the output"):
                 yield sys.stdout.buffer
                 sys.stdout.buffer.flush()
+            return
+        with saving(str(self.output)) as file:
+            if self.path.suffix.lower() != ".gz":
+                yield file
                 return
-            special = self.path.exists() and not self.path.is_file()
-            with self.path.open("wb") if special else whole_file(self.path.resolve()) as file:
-                if self.path.suffix.lower() != ".gz":
-                    yield file
-                    return
-                import gzip
+            import gzip
 
-                with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
-                    yield packed  # type: ignore[misc]
-        except BrokenPipeError:
-            raise  # as with `| head`; Typer ends quietly
-        except OSError as error:
-            raise FileError(f"Cannot write {self.output or 'the output'}: {error.strerror or error}.") from None
+            with gzip.GzipFile("", "wb", 1, file, mtime=0) as packed:
+                yield packed  # type: ignore[misc]
 
     def _check(self) -> None:
         if self.format not in FORMATS:

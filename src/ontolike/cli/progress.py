@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from ontolike.measures.streams import Progress
+from ontolike.kernels.threads import Progress
 
 _PATIENCE = 1.0  # seconds before a bar appears; a log gets a line ten times as rarely
 

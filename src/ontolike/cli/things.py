@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ontolike.errors import AmbiguousName, FileError, OptionError, UnknownName, listing
+from ontolike.errors import FileError, OptionError, listing
 from ontolike.measures.measure import Measure
 from ontolike.model.findings import Findings
 from ontolike.readers.annotations import read_phenopackets
@@ -34,14 +34,14 @@ _notes = logging.getLogger("ontolike")
 
 def thing(measure: Measure, text: str | None) -> Any:
     """A name; or, if it is none, the set of the names that `|`, `;` or commas separate."""
-    if not text or not re.search("[|;,]", text) or knows(measure, text):
+    if not text or not re.search("[|;,]", text) or measure.operands.knows(text):
         return text
     return [part.strip() for part in re.split("[|;]" if re.search("[|;]", text) else ",", text) if part.strip()]
 
 
 def argument(measure: Measure, text: str) -> Any:
     """A thing; or, for the path of phenopackets, a mapping of their cases."""
-    if not knows(measure, text) and names_phenopackets(text):
+    if not measure.operands.knows(text) and names_phenopackets(text):
         return read_phenopackets(text, measure.ontology)
     return thing(measure, text)
 
@@ -60,16 +60,6 @@ def names_phenopackets(text: str) -> bool:
 
         return any(map(holds_phenopackets, documents(text)))
     return bool(_PHENOPACKETS.search(text)) or os.path.isdir(text)  # noqa: PTH112 (Path refuses a very long label)
-
-
-def knows(measure: Measure, name: Any) -> bool:
-    try:
-        measure.operands.operand(name, lenient=True)
-    except AmbiguousName:
-        return True
-    except UnknownName:
-        return False
-    return True
 
 
 def things(measure: Measure, column: pl.Series) -> list[Any]:
@@ -139,7 +129,7 @@ def candidates(measure: Measure, path: str | None, under: str | None) -> Any:
         return read_names(measure, path)
     if under:
         return measure.ontology.under(under)
-    return measure.ontology if measure.setting.annotations is None else measure.setting.annotations
+    return measure.setting.population
 
 
 def _table(path: str) -> Table:
@@ -152,7 +142,9 @@ def _rows(measure: Measure, table: Table, required: Mapping[str, Sequence[str]])
     """No row may vanish as a header: not a mistyped id, nor concepts that happen to be called A and B."""
 
     def is_data(row: Sequence[str | None]) -> bool:
-        return any(cell and (re.search(r":\w*\d", cell) or knows(measure, thing(measure, cell))) for cell in row)
+        return any(
+            cell and (re.search(r":\w*\d", cell) or measure.operands.knows(thing(measure, cell))) for cell in row
+        )
 
     if not table.headed and (found := table.header(required)):
         *above, header = table.cells.select(found[1].values()).head(found[0] + 1).rows()

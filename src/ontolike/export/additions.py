@@ -11,18 +11,13 @@ from dataclasses import replace
 
 from ontolike.errors import OptionError, not_one_of
 from ontolike.model.additions import Addition
-from ontolike.model.iris import iri
+from ontolike.model.iris import OBO, OBO_IN_OWL, OWL, RDFS, iri
 from ontolike.model.ontology import Ontology
 from ontolike.model.texts import fold
 
 _RANGE = re.compile(r"(\S*?)([0-9]{1,18})\s*(?:-|\.\.|\u2013)\s*(?:\1)?([0-9]{1,18})")
 _CURIE = re.compile(r"[A-Za-z]\w*:\w+")
-_OWL = {
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "obo": "http://purl.obolibrary.org/obo/",
-    "oboInOwl": "http://www.geneontology.org/formats/oboInOwl#",
-}
+_OWL = {"owl": OWL, "rdfs": RDFS, "obo": OBO, "oboInOwl": OBO_IN_OWL}
 _notes = logging.getLogger("ontolike")
 
 
@@ -121,7 +116,7 @@ def _turtle(ontology: Ontology, additions: list[Addition]) -> str:
 def _reference(ontology: Ontology, id: str) -> str:
     """Other tools know the OBO Foundry's prefixes, and not those that one file declares."""
     whole = iri(ontology, id)
-    return id if _CURIE.fullmatch(id) and whole.startswith(_OWL["obo"]) else f"<{whole}>"
+    return id if _CURIE.fullmatch(id) and whole.startswith(OBO) else f"<{whole}>"
 
 
 def _robot(ontology: Ontology, additions: list[Addition]) -> str:

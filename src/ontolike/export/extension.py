@@ -11,7 +11,7 @@ from ontolike.errors import FileError
 from ontolike.export.additions import numbered, stanzas
 from ontolike.model.additions import Addition
 from ontolike.model.ontology import Ontology
-from ontolike.readers.cache import whole_file
+from ontolike.readers.saving import saving
 
 VERSION = 1
 
@@ -26,22 +26,18 @@ def extend(
 
     Any other file is refused, so the ontology's own is never changed.
     """
-    file = Path(path).expanduser().resolve()
     before = read_extension(path)
     taken = set(re.findall(r"^id: *(\S+)", before, re.MULTILINE))
     held = {_without_new_id(stanza) for stanza in before.split("\n[Term]\n")[1:]}
     fresh = [each for each in additions if not _is_held(ontology, each, held)]
     if not (added := numbered(ontology, fresh, ids, taken)):
         return []
-    try:
-        with whole_file(file) as stream:
-            stream.write((before.rstrip("\n") + "\n" + stanzas(ontology, added)).encode())
-            stream.flush()
-            os.fsync(stream.fileno())
-            if read_extension(path) != before:
-                raise FileError(f"{path} was changed meanwhile by another run. Nothing was added; try again.")
-    except OSError as error:
-        raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+    with saving(path) as stream:
+        stream.write((before.rstrip("\n") + "\n" + stanzas(ontology, added)).encode())
+        stream.flush()
+        os.fsync(stream.fileno())
+        if read_extension(path) != before:
+            raise FileError(f"{path} was changed meanwhile by another run. Nothing was added; try again.")
     return added
 
 

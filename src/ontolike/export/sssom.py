@@ -12,16 +12,18 @@ from urllib.parse import quote
 
 import polars as pl
 
-from ontolike.errors import FileError, OptionError
+from ontolike.errors import OptionError
+from ontolike.export.sheets import FORMULA
+from ontolike.model.iris import LOCAL, OBO, OWL, RDF, RDFS, SKOS
 from ontolike.model.ontology import Ontology
-from ontolike.readers.cache import whole_file
+from ontolike.readers.saving import saving
 
 _BUILT_IN = {
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": OWL,
+    "rdf": RDF,
+    "rdfs": RDFS,
     "semapv": "https://w3id.org/semapv/vocab/",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "skos": SKOS,
     "sssom": "https://w3id.org/sssom/",
 }
 _CURIE = re.compile(r"([A-Za-z_][\w.-]*):(?!//)([^\s|]+)", re.ASCII)
@@ -31,11 +33,8 @@ _IRI = re.compile(r"(\w+://\S*[/#])([^\s|/#]+)/?")
 def write_sssom(mappings: pl.DataFrame, path: Any, ontology: Ontology, other: Ontology | None = None) -> None:
     """Save the result of `match`, or a frame of subject_id, object_id and score such as `stream` gives."""
     chunks = sssom([mappings], ontology, other or ontology, getattr(mappings, "provenance", {}))
-    try:
-        with whole_file(Path(path).expanduser()) as file:
-            file.writelines(chunks)
-    except OSError as error:
-        raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+    with saving(path) as file:
+        file.writelines(chunks)
 
 
 def sssom(
@@ -78,7 +77,7 @@ def _rows(frame: pl.DataFrame, ends: dict[str, Ontology], curies: dict[str, pl.S
         numbers = concept_numbers(ontology, frame[f"{end}_id"])
         labels = pl.Series(ontology.names.labels.take(numbers.to_numpy()), dtype=pl.String).replace("", None)
         # As in every table that we write, a spreadsheet must not take a label for a formula.
-        named[end] = {f"{end}_id": curies[end][numbers], f"{end}_label": labels.str.replace(r"^([=+\-@\t\r])", "'$1")}
+        named[end] = {f"{end}_id": curies[end][numbers], f"{end}_label": labels.str.replace(FORMULA, "'$1")}
     if "predicate_id" in frame.columns:
         predicate, how = pl.col("predicate_id"), "semapv:CompositeMatching"
         scores = {"confidence": pl.col("score")}
@@ -108,14 +107,12 @@ def _curies(ontology: Ontology, prefixes: dict[str, str]) -> pl.Series:
     for id in ontology.names.ids.all:
         if found := _CURIE.fullmatch(id):
             name, local = found.groups()
-            start = (
-                ontology.names.prefixes.get(name) or _BUILT_IN.get(name) or f"http://purl.obolibrary.org/obo/{name}_"
-            )
+            start = ontology.names.prefixes.get(name) or _BUILT_IN.get(name) or f"{OBO}{name}_"
         elif (found := _IRI.fullmatch(id)) and not id.endswith("/"):
             name, (start, local) = "ns", found.groups()
         else:
             name = re.sub(r"^[\d_]+|\W", "", stem, flags=re.ASCII) or "local"
-            start, local = f"urn:ontolike:{quote(stem) or name}:", quote(id, safe="")
+            start, local = f"{LOCAL}{quote(stem) or name}:", quote(id, safe="")
         if start not in names:
             numbered = (f"{name}{number}" if number > 1 else name for number in range(1, len(prefixes) + 2))
             names[start] = next(each for each in numbered if each not in prefixes)

@@ -36,11 +36,37 @@ def spans(starts: Array, sizes: Array) -> Array:
     return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + sizes, sizes)
 
 
+def products(starts: Array, sizes: Array, other_starts: Array, other_sizes: Array) -> tuple[Array, Array]:
+    """For each position, every entry of one range with every entry of the other."""
+    each = np.repeat(other_sizes, sizes)
+    return np.repeat(spans(starts, sizes), each), spans(np.repeat(other_starts, sizes), each)
+
+
+def scrambled(numbers: Array) -> Array:
+    """64 well-spread bits for each number (SplitMix64), so that the sum over a set identifies the set."""
+    bits = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> 31
+
+
 def firsts(ordered: Array) -> Array:
     """Whether each entry of a sorted array is the first of its value."""
     first = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
     return first
+
+
+def looked_up(rising: Array, keys: Array) -> tuple[Array, Array]:
+    """The position of each key in an array that is not empty, and whether it is there."""
+    at = np.minimum(np.searchsorted(rising, keys), len(rising) - 1)
+    return at, rising[at] == keys
+
+
+def places_in_runs(groups: Array) -> Array:
+    """Each entry's place in its run of equal values."""
+    places = np.arange(len(groups))
+    return places - np.maximum.accumulate(places * firsts(groups))
 
 
 def distinct(numbers: Array) -> Array:
@@ -62,7 +88,7 @@ class Ragged(Stored):
 
     starts: Array  # int64
     items: Array  # int32
-    values: Array | None = None
+    values: Any = None  # an array that runs beside the items, if there are any
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[int] | Array]) -> Ragged:
@@ -77,6 +103,13 @@ class Ragged(Stored):
     def from_pairs(cls, count: int, rows: Array, items: Array) -> Ragged:
         """`count` rows, each with the distinct items that are paired with it, rising."""
         return cls.from_keys(count, distinct(rows.astype(np.int64) << 32 | items))
+
+    @classmethod
+    def counting(cls, count: int, rows: Array, items: Array) -> Ragged:
+        """`from_pairs`, with how often each pair comes as its value."""
+        keys = np.sort(rows.astype(np.int64) << 32 | items)
+        begins = np.flatnonzero(firsts(keys))
+        return cls.from_keys(count, keys[begins], np.diff(begins, append=len(keys)).astype(np.float32))
 
     @classmethod
     def from_keys(cls, count: int, keys: Array, values: Array | None = None) -> Ragged:
@@ -97,6 +130,10 @@ class Ragged(Stored):
         """The row of each item."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
+    def keys(self) -> Array:
+        """Of each item, as `from_keys` takes them."""
+        return self.owners().astype(np.int64) << 32 | self.items
+
     def take(self, rows: Array | slice) -> Ragged:
         picked: Array | slice
         if isinstance(rows, slice):
@@ -112,8 +149,19 @@ class Ragged(Stored):
         """The same rows with only the items at these rising positions, and no values."""
         return Ragged(np.searchsorted(entries, self.starts), self.items[entries])
 
+    def below(self, limit: int) -> Ragged:
+        """The same rows with only the items below a limit, and their values."""
+        entries = np.flatnonzero(self.items < limit)
+        return self.keeping(entries).with_values(self.values[entries])
+
     def with_values(self, values: Array) -> Ragged:
         return Ragged(self.starts, self.items, values)
+
+    def followed_by(self, other: Ragged) -> Ragged:
+        """These rows and then those; with values only if both have them."""
+        values = None if self.values is None or other.values is None else np.append(self.values, other.values)
+        starts = np.append(self.starts, self.starts[-1] + other.starts[1:])
+        return Ragged(starts, np.append(self.items, other.items), values)
 
     def transposed(self, count: int) -> Ragged:
         """For each of `count` items, the rows that hold it."""

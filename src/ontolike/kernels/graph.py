@@ -30,7 +30,6 @@ def levels(parents: Ragged) -> list[Array]:
 
 def closure(parents: Ragged, by_level: list[Array]) -> Ragged:
     """Each node's ancestors, itself included, rising; their values are the cheapest sums of edge values."""
-    assert parents.values is not None
     count = len(parents)
     starts, sizes = np.zeros(count, np.int64), np.zeros(count, np.int64)
     items, costs = np.empty(16 * count, np.int32), np.empty(16 * count, parents.values.dtype)
@@ -40,7 +39,6 @@ def closure(parents: Ragged, by_level: list[Array]) -> Ragged:
         above = parents.take(level)
         for batch in batches(above.reduce(np.add, sizes[above.items], 0) + 1, 1 << 21):
             nodes, edges = level[batch], above.take(batch)
-            assert edges.values is not None
             inherited = sizes[edges.items]
             source = spans(starts[edges.items], inherited)
             own = np.arange(len(nodes)) << 32

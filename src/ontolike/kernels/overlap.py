@@ -73,7 +73,6 @@ class Postings:
 
     def tile(self, rows: Ragged) -> Array:
         """The fold of each row with each column."""
-        assert rows.values is not None
         out = np.empty((len(rows), len(self.table if self.picked is None else self.picked)), self.dtype)
         values = rows.values.astype(self.dtype)
         if ledger.compiles(len(rows) * (len(self.table.items) * 5e-9 + 2e-5)):
@@ -100,7 +99,6 @@ class Postings:
     def _values(self, rows: Ragged, entries: Array) -> Array:
         if self.weights is not None:
             return self.weights.take(rows.items[entries]).astype(self.dtype, copy=False)
-        assert rows.values is not None
         return rows.values[entries].astype(self.dtype, copy=False)
 
     @cached_property

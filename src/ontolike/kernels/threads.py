@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import copy_context
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
+Progress = Callable[[int, int], object]  # is told how much is done, and of how much; may raise to cancel
 _WORKER = "ontolike-worker"  # which does nested jobs itself, rather than wait for a pool that it is part of
 _FIRST_PROCESS = os.getpid()
 
@@ -42,7 +43,7 @@ def in_order(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -
     running: deque[Future[Result]] = deque()
     try:
         for job in jobs:
-            running.append(pool.submit(work, job))
+            running.append(pool.submit(copy_context().run, work, job))
             if len(running) > threads:
                 yield running.popleft().result()
         while running:

@@ -7,12 +7,13 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ontolike.errors import Error, FileError, OptionError
+from ontolike.errors import OptionError, blaming, require_whole
+from ontolike.kernels.threads import Progress
 from ontolike.language.concordance import singular
 from ontolike.language.knowledge import knowledge_of
 from ontolike.language.meanings import Analysis, Instance, Meaning, read_meanings
 from ontolike.language.mentions import Finder, Node
-from ontolike.language.parsing import Parse, Progress, parses
+from ontolike.language.parsing import Parse, parses
 from ontolike.language.roles import HAS, OF, Sentence
 from ontolike.model.ontology import Ontology
 from ontolike.readers.corpus import Corpus, CorpusSource, read_corpus
@@ -59,8 +60,8 @@ class Analyser:
     ) -> None:
         if not isinstance(ontology, Ontology):
             raise OptionError("Give the result of load() first, and then the text.")
-        if threads is not None and not (isinstance(threads, int) and threads >= 1):
-            raise OptionError(f"threads must be a whole number of at least 1, not {threads!r}.")
+        if threads is not None:
+            require_whole("threads", threads)
         self.ontology, self.knowledge = ontology, knowledge_of(ontology)
         self.store, self.threads = store, threads
         self.names = {} if names is None else _read_names(names, ontology)
@@ -189,8 +190,6 @@ def _read_names(source: Mapping[str, str] | TableSource, ontology: Ontology) -> 
     columns = {"name": ["label", "term"], "concept": ["type", "class", "id", "parent"]}
     found = {}
     for row in read_table(source).pick(columns, is_data=lambda row: row[1] in ontology).iter_rows(named=True):
-        try:
+        with blaming(row):
             found[row["name"] or ""] = ontology.number(row["concept"] or "")
-        except Error as error:
-            raise FileError(f"{row['file']}:{row['line']}: {error}") from None
     return found

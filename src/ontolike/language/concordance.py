@@ -13,7 +13,7 @@ import xxhash
 
 from ontolike.kernels.arrays import Array, Stored, distinct, offsets
 from ontolike.kernels.threads import slices
-from ontolike.language.lexicon import FUNCTION_WORDS, code_version, words
+from ontolike.language.lexicon import FUNCTION_WORDS, words
 from ontolike.model.texts import Texts
 from ontolike.readers.cache import cached
 from ontolike.readers.corpus import Corpus
@@ -122,7 +122,7 @@ class Concordance(Stored):
 def concordance_of(corpus: Corpus) -> Concordance:
     if len(corpus) < _WORTH_A_FILE:
         return Concordance.of(corpus.sentences.all)
-    return cached([], ("concordance", code_version(), corpus.digest), lambda *_: Concordance.of(corpus.sentences.all))
+    return cached([], ("concordance", corpus.digest), lambda *_: Concordance.of(corpus.sentences.all))
 
 
 def spread(items: Array, most: int) -> Array:

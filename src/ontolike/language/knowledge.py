@@ -125,7 +125,6 @@ class Knowledge:
         """The selectional restriction on a role: the nearest that the concept declares or inherits."""
         if declared := self._declared(self.property(role)):
             ancestors = self.ontology.is_a_hierarchy.ancestors.take(slice(concept, concept + 1))
-            assert ancestors.values is not None
             for ancestor in ancestors.items[np.argsort(ancestors.values, kind="stable")].tolist():
                 if ancestor in declared:
                     return declared[ancestor]

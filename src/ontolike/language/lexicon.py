@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
-from typing import TypeVar
+from functools import cached_property
 
 import numpy as np
-import xxhash
 
 from ontolike.kernels.arrays import Array, Stored
 from ontolike.model.names import EXACT, RELATED
 from ontolike.model.ontology import Ontology
+from ontolike.model.terms import uncamelled
 from ontolike.model.texts import Texts
 from ontolike.model.words import Lexicon as WordLinks
-from ontolike.readers.cache import cached
-
-T = TypeVar("T")
+from ontolike.readers.kept import kept
 
 FUNCTION_WORDS = frozenset(
     re.findall(
@@ -34,7 +30,6 @@ FUNCTION_WORDS = frozenset(
     )
 )
 
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _LOCAL_NAME = re.compile(r"[#/:]([A-Za-z][A-Za-z_+-]{2,80})$")
 _WORD = re.compile(r"[^\W_]+")
 _MOST_REMEMBERED = 1 << 18
@@ -42,7 +37,7 @@ _MOST_REMEMBERED = 1 << 18
 
 def words(text: str) -> list[str]:
     """The words of a text or of a name such as `RedWine` or `MUSICAL-COMPOSITION`, in lower case."""
-    return _WORD.findall(_CAMEL.sub(" ", text).lower())
+    return _WORD.findall(uncamelled(text).lower())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -112,12 +107,6 @@ def lexicon_of(ontology: Ontology) -> Lexicon:
     return kept(ontology, "lexicon", lambda: _build(ontology))
 
 
-def kept(ontology: Ontology, what: object, build: Callable[[], T]) -> T:
-    """Something made from an ontology, held in memory and in the cache. `what` is told apart by its repr."""
-    key = (code_version(), ontology.derived("content", lambda: _content(ontology)), repr(what))
-    return ontology.derived(repr(what), lambda: cached([], key, lambda *_: build()))
-
-
 def _build(ontology: Ontology) -> Lexicon:
     names, links = ontology.names, ontology.lexicon
     entries: dict[tuple[str, int], tuple[int, int, bool]] = {}
@@ -135,7 +124,6 @@ def _build(ontology: Ontology) -> Lexicon:
     late = int(links.number.max(initial=0))
     for concept, label in enumerate(names.labels.all):
         add(label, concept, 0, late + 1)
-    assert names.others_of.values is not None
     others = zip(names.others.take(names.others_of.items), names.others_of.owners().tolist(), strict=True)
     for (name, concept), kind in zip(others, names.others_of.values.tolist(), strict=True):
         if kind in (EXACT, RELATED):
@@ -146,24 +134,3 @@ def _build(ontology: Ontology) -> Lexicon:
     rows = sorted((phrase, rank, concept, pos, exact) for (phrase, concept), (rank, pos, exact) in entries.items())
     columns = np.array([row[2:] for row in rows], np.int32).reshape(-1, 3).T.copy()
     return Lexicon(Texts.of(row[0] for row in rows), columns[0], columns[1], columns[2].astype(bool), links)
-
-
-def _content(ontology: Ontology) -> str:
-    """A copy made by `without` has no files to be known by."""
-    if ontology.origin.digest:
-        return ontology.origin.digest
-    names, facts, parents = ontology.names, ontology.facts, ontology.hierarchy.parents
-    texts = (names.ids, names.labels, names.others, ontology.definitions, ontology.lexicon.words, facts.text)
-    arrays = (parents.starts, parents.items, ontology.lexicon.concept, facts.concept, facts.property, facts.target)
-    state = xxhash.xxh3_128()
-    for array in (*(each.data for each in texts), *arrays):
-        state.update(np.ascontiguousarray(array).data)
-    return state.hexdigest()
-
-
-@cache
-def code_version() -> list[tuple[int, int]]:
-    """Cached entries belong to the code that built them."""
-    package = Path(__file__).parent.parent
-    sources = sorted(file for layer in ("language", "placement") for file in (package / layer).glob("*.py"))
-    return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, sources)]

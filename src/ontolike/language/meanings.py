@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from ontolike.errors import Error, FileError
-from ontolike.model.iris import LOCAL, iri
+from ontolike.model.iris import LOCAL, RDFS, iri
 from ontolike.model.ontology import Ontology
 from ontolike.readers.corpus import MEANINGS
 from ontolike.readers.documents import only_document
@@ -119,7 +119,7 @@ def turtle_pieces(ontology: Ontology, meanings: Iterator[Meaning]) -> Iterator[s
     def term(name: str) -> str:
         return f"m:{name}" if name.isascii() and name.isidentifier() else f"<{LOCAL}meaning:{quote(name, safe='')}>"
 
-    yield f"@prefix m: <{LOCAL}meaning:> .\n@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n"
+    yield f"@prefix m: <{LOCAL}meaning:> .\n@prefix rdfs: <{RDFS}> .\n"
     for number, meaning in enumerate(meanings, 1):
         sentence = f"_:s{number}"
         nodes = {each.id: f"{sentence}i{i}" for i, each in enumerate(meaning.instances, 1)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -15,11 +15,10 @@ from typing import Any, NamedTuple
 import xxhash
 
 from ontolike.errors import FileError, OptionError
-from ontolike.kernels.threads import cores, slices
+from ontolike.kernels.threads import Progress, cores, slices
 from ontolike.readers import cache as entries
 
 MODEL = "en_core_web_sm"
-Progress = Callable[[int, int], object]
 
 _APPLICATION, _VERSION = 0x6F6C6672, 1  # in the header of a store
 _SENTENCES_A_JOB = 200  # the most work that an interruption loses on one core

@@ -9,7 +9,7 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array, Ragged, distinct, firsts
 from ontolike.kernels.spreading import spread
-from ontolike.measures.kept import parts_of
+from ontolike.measures.derived import parts_of
 from ontolike.measures.overlaps import identities
 from ontolike.measures.scorer import Scorer, Tiler, Units
 from ontolike.model.facts import NOT

@@ -89,7 +89,7 @@ class Likelihood(Scorer):
         )
         closure = Ragged.from_keys(count, closed)
         # To exclude what a present finding implies is a contradiction, in which the present one wins.
-        keys = owners.astype(np.int64) << 32 | rows.items
+        keys = rows.keys()
         is_excluded &= np.searchsorted(closed, keys) == np.searchsorted(closed, keys, "right")
         excluded = Ragged.from_pairs(count, owners[is_excluded], rows.items[is_excluded])
         return _Cases(
@@ -104,9 +104,7 @@ class Likelihood(Scorer):
         items = _Items(self, Profiles.of(b, self.ontology.hierarchy, self.constants.unstated))
 
         def rows(findings: Ragged, values: Array) -> list[dict[str, Any]]:
-            added = zip(
-                findings.items.tolist(), (values[:, 0] * np.asarray(findings.values) + 0.0).tolist(), strict=True
-            )
+            added = zip(findings.items.tolist(), (values[:, 0] * findings.values + 0.0).tolist(), strict=True)
             return [
                 {"finding": show(concept), "adds": adds, **self._nearest(concept, b, findings is case.present)}
                 for concept, adds in sorted(added, key=lambda each: -each[1])
@@ -151,7 +149,6 @@ class _Items:
         self.postings = Postings(SUM_OF_PRODUCTS, features, 4 * self.width, np.float64)
         size = (self.profiles.findings + 3) / 10
         self.dilution, self.near_dilution = size ** -float(constants.breadth), size ** -float(constants.near_breadth)
-        assert features.values is not None
         expected = np.append(ic, np.zeros(3 * self.width))[features.items] * features.values
         self.expected = features.reduce(np.add, expected, 0) + 25  # lest one finding cover a thin item entirely
         # Up to five of either say nothing, so that among small items the findings alone decide.
@@ -167,7 +164,6 @@ class _Items:
         for findings, score in sides:
             concepts = distinct(findings.items)
             each, at, weights = score(concepts), np.searchsorted(concepts, findings.items), findings.values
-            assert weights is not None
             for row, (start, stop) in zip(total, pairwise(findings.starts.tolist()), strict=True):
                 row += np.einsum("i,ij->j", weights[start:stop], each[at[start:stop]])
         return total
@@ -201,7 +197,6 @@ class _Items:
 
     def coverage(self, cases: _Cases) -> Array:
         """The part of the information expected of the item that the case shows."""
-        assert cases.closure.values is not None
         return self._sums(cases.closure, {BELOW: cases.closure.values}) * (
             self.scorer.constants.coverage / self.expected
         )

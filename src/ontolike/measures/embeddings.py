@@ -20,14 +20,13 @@ import numpy as np
 import xxhash
 
 from ontolike.errors import FileError, OptionError
-from ontolike.kernels.arrays import Array, distinct
-from ontolike.kernels.threads import cores, in_order, slices
+from ontolike.kernels.arrays import Array, distinct, looked_up
+from ontolike.kernels.threads import Progress, cores, in_order, slices
 from ontolike.model.names import EXACT
 from ontolike.model.ontology import Ontology
 from ontolike.readers import cache as entries
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-Progress = Callable[[int, int], object]
 
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MOST_TOKENS = 256
@@ -50,9 +49,9 @@ def require(what: str = "An embedding") -> None:
 
 
 @contextmanager
-def watched(progress: Progress) -> Iterator[None]:
+def watched(progress: Progress | None) -> Iterator[None]:
     """Tell `progress`, and not the log, how far any embedding in this block is. It may raise to cancel."""
-    token = _watcher.set(progress)
+    token = _watcher.set(progress or _watcher.get())
     try:
         yield
     finally:
@@ -137,8 +136,7 @@ class _Encoder:
         found: list[tuple[Array, Array]] = []
         lacking = np.arange(len(keys))
         for held, vectors in self._shards():
-            at = np.minimum(np.searchsorted(held, keys[lacking]), len(held) - 1)
-            hit = held[at] == keys[lacking]
+            at, hit = looked_up(held, keys[lacking])
             found.append((lacking[hit], vectors[at[hit]]))
             lacking = lacking[~hit]
         for part, vectors in self._encoded([texts[i] for i in first[lacking]], progress):

@@ -15,8 +15,23 @@ from ontolike.measures.tiles import Columns, Engine
 from ontolike.model.ontology import Ontology
 
 
-class Explanation(dict[str, Any]):
-    """Strings, numbers, and lists and dicts of them. It prints as an outline."""
+class Figures(dict[str, Any]):
+    """Strings, numbers, and lists and dicts of them. A key is an attribute too."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self:
+            return self[name]
+        raise AttributeError(name)
+
+    def to_dict(self) -> dict[str, Any]:
+        return finite(self)
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False, indent=2)
+
+
+class Explanation(Figures):
+    """It prints as an outline."""
 
     def __repr__(self) -> str:
         return "\n".join(_outline(self, ""))
@@ -26,18 +41,6 @@ class Explanation(dict[str, Any]):
         from html import escape
 
         return f"<pre>{escape(repr(self))}</pre>"
-
-    def __getattr__(self, name: str) -> Any:
-        if name in self:
-            return self[name]
-        raise AttributeError(name)
-
-    def to_dict(self) -> dict[str, Any]:
-        """With None for an infinite distance, which JSON cannot hold."""
-        return finite(self)
-
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), ensure_ascii=False, indent=2)
 
 
 def reasons(engine: Engine, ontology: Ontology, a: Batch, b: Batch) -> dict[str, Any]:
@@ -86,7 +89,9 @@ def _names(ontology: Ontology, batch: Batch) -> list[str]:
 
 
 def finite(value: Any) -> Any:
-    """With None for NaN and infinity, which JSON cannot hold."""
+    """Without NumPy's types, and with None for NaN and infinity, none of which JSON can hold."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
     if isinstance(value, Mapping):
         return {key: finite(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

@@ -20,7 +20,7 @@ from ontolike.model.ontology import Ontology
 _notes = logging.getLogger("ontolike")
 
 
-class Model(NamedTuple):
+class Intrinsic(NamedTuple):
     """An intrinsic model. Its function's docstring is its formula."""
 
     compute: Callable[[Ontology], Array]
@@ -28,11 +28,11 @@ class Model(NamedTuple):
     in_nats: bool  # rather than scaled from 0 to 1, where the base of the logarithm cancels
 
 
-MODELS: dict[str, Model] = {}
+MODELS: dict[str, Intrinsic] = {}
 
 
 def model(citation: str, *, in_nats: bool = True) -> Callable[[Callable[[Ontology], Array]], None]:
-    return lambda compute: MODELS.update({compute.__name__: Model(compute, citation, in_nats)})
+    return lambda compute: MODELS.update({compute.__name__: Intrinsic(compute, citation, in_nats)})
 
 
 def total(ontology: Ontology, counted: Array | None = None) -> Array:

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import ontolike
-from ontolike.errors import OptionError, UnknownName, not_one_of
+from ontolike.errors import OptionError, UnknownName, not_one_of, require_whole
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.compiling import ledger
-from ontolike.kernels.threads import cores
+from ontolike.kernels.threads import Progress, cores
 from ontolike.measures import catalogue, information
 from ontolike.measures.batches import SETS, concepts_in, level
 from ontolike.measures.combiners import COMBINERS
@@ -26,7 +26,7 @@ from ontolike.measures.operands import Operands, Side, is_lenient
 from ontolike.measures.record import Record
 from ontolike.measures.results import Matrix, allocate, described
 from ontolike.measures.scorer import Scorer, Setting
-from ontolike.measures.streams import Cut, Job, Progress
+from ontolike.measures.streams import Cut, Job
 from ontolike.measures.tiles import Columns, Engine
 from ontolike.model.annotations import Annotations
 from ontolike.model.findings import Findings
@@ -54,8 +54,8 @@ class Measure:
     def __post_init__(self) -> None:
         if self.combine not in COMBINERS:
             raise not_one_of("combiner", self.combine, COMBINERS)
-        if self.threads is not None and not (isinstance(self.threads, int) and self.threads >= 1):
-            raise OptionError(f"threads must be a whole number of at least 1, not {self.threads!r}.")
+        if self.threads is not None:
+            require_whole("threads", self.threads)
         self.scorer: Scorer = self.record.scorer(self.setting, self.options)
         self.engine = Engine(
             self.scorer, COMBINERS[self.combine], self.record.distance, self.threads or cores(), self.record.symmetric
@@ -202,8 +202,7 @@ class Measure:
         self, query: Any, among: Any, k: int | None, limit: float | None, unknown: str | None
     ) -> tuple[Side, Array, Array]:
         if among is None:
-            items = self.setting.annotations
-            among = items if self.scorer.detailed and items is not None else self.ontology
+            among = self.setting.population if self.scorer.detailed else self.ontology
         job = self.job([query], among, unknown)
         _, columns, scores = job.cells(slice(0, 1), Cut(max(1, len(job.side)) if k is None else k, limit))
         return job.side, columns, scores

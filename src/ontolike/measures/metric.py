@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ontolike.errors import OptionError
+from ontolike.errors import OptionError, require_whole
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.threads import slices
 from ontolike.measures.measure import Measure
@@ -46,7 +46,7 @@ def neighbours(measure: Measure, things: Any, k: int = 15) -> Any:
     """
     from scipy.sparse import csr_matrix
 
-    Cut(k)
+    require_whole("k", k)
     job = measure.job(_known(measure, things))
     count = len(job.rows)
     kept = min(k + 1, count)

@@ -15,7 +15,7 @@ from ontolike.errors import AmbiguousName, OptionError, UnknownName, not_one_of
 from ontolike.kernels.arrays import Array, Ragged
 from ontolike.kernels.threads import forked_from_polars
 from ontolike.measures import details
-from ontolike.measures.batches import SETS, WORDS, Batch, Groups, concepts_in, flattened
+from ontolike.measures.batches import SETS, WORDS, Batch, Groups, concepts_in, flattened, take
 from ontolike.measures.scorer import Setting
 from ontolike.model.annotations import Annotations
 from ontolike.model.findings import Findings
@@ -49,6 +49,14 @@ class Side:
     @cached_property
     def table(self) -> pl.DataFrame:
         return _table(self.names)
+
+    def take(self, positions: Array) -> Side:
+        """Some of its known entries."""
+        return Side(take(self.batch, positions), lambda at: self.naming(positions[at]))
+
+    def distinct(self, positions: Array) -> Array:
+        """Of some positions, the first that has each id; rising."""
+        return np.sort(positions[np.unique(np.array(self.naming(positions)[0], object), return_index=True)[1]])
 
     def table_of(self, positions: Array) -> pl.DataFrame:
         many = 8 * len(positions) > len(self) and not forked_from_polars()  # picking rows needs Polars's threads
@@ -186,6 +194,14 @@ class Operands:
             excluded = flattened(self.batch([self.operand(thing.excluded, lenient=lenient)]))
             return details.Detailed(members, details.of_excluded(excluded.items), whole=False)
         return list(members)
+
+    def knows(self, thing: Any) -> bool:
+        """Whether it names anything, if only ambiguously."""
+        try:
+            self.operand(thing, lenient=True)
+        except (AmbiguousName, UnknownName) as error:
+            return isinstance(error, AmbiguousName)
+        return True
 
     def _item(self, annotations: Annotations, name: str) -> Operand:
         item = annotations.number(name)

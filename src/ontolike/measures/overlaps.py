@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, distinct
+from ontolike.kernels.arrays import Array, Ragged, distinct, scrambled
 from ontolike.kernels.compiling import ADD, MIN, UFUNCS
 from ontolike.kernels.overlap import Fold, Postings, fold_pairs
 from ontolike.measures.scorer import Units
@@ -49,10 +49,7 @@ class Overlap:
     def shared(self, units: Units) -> Ragged:
         """`rows` without the features that no concept has, which must not match each other."""
         rows = self.rows(units)
-        if isinstance(units, Ragged) or units.dtype != object:
-            return rows
-        known = np.flatnonzero(rows.items < self.width)
-        return rows.keeping(known).with_values(_values(rows)[known])
+        return rows if isinstance(units, Ragged) or units.dtype != object else rows.below(self.width)
 
     def pairs(self, left: Units, right: Units) -> Array:
         """The fold at each position, not yet decoded."""
@@ -61,13 +58,13 @@ class Overlap:
     def totals(self, units: Units) -> Array:
         """The sum of each unit's values."""
         rows = self.rows(units)
-        return rows.reduce(np.add, _values(rows).astype(float), 0)
+        return rows.reduce(np.add, rows.values.astype(float), 0)
 
     def contributions(self, a: Units, b: Units) -> list[tuple[int, float]]:
         """The features that two units share and what each gives, the most decisive first."""
         left, right = self.shared(a), self.shared(b)
         features, i, j = np.intersect1d(left.items, right.items, assume_unique=True, return_indices=True)
-        met = UFUNCS[self.fold.meet](_values(left)[i].astype(float), _values(right)[j])
+        met = UFUNCS[self.fold.meet](left.values[i].astype(float), right.values[j])
         order = np.argsort(met if self.fold.gather == MIN else -met, kind="stable")
         return list(zip(features[order].tolist(), met[order].tolist(), strict=True))
 
@@ -88,7 +85,7 @@ class Overlap:
     def _encoded(self, unit: Any) -> tuple[Array, Array]:
         if isinstance(unit, int):
             row = self._weighted(self.table.take(slice(unit, unit + 1)))
-            return row.items, _values(row)
+            return row.items, row.values
         assert self.encode
         return self.encode(unit)
 
@@ -100,7 +97,7 @@ class Overlap:
         keys = np.repeat(sets.owners(), rows.sizes).astype(np.int64) << 32 | rows.items
         kept = distinct(keys)
         values = np.full(len(kept), -np.inf)
-        np.maximum.at(values, np.searchsorted(kept, keys), _values(rows))
+        np.maximum.at(values, np.searchsorted(kept, keys), rows.values)
         return Ragged.from_keys(len(sets), kept, values)
 
     @cached_property
@@ -109,8 +106,8 @@ class Overlap:
         if self.weights is not None:
             return self.weights
         values = np.zeros(self.width)
-        values[self.table.items] = _values(self.table)
-        return values if np.array_equal(values[self.table.items], _values(self.table)) else None
+        values[self.table.items] = self.table.values
+        return values if np.array_equal(values[self.table.items], self.table.values) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +120,7 @@ class Amount:
     @classmethod
     def total(cls, overlap: Overlap) -> Amount:
         table = overlap.valued
-        return cls(table.reduce(np.add, _values(table).astype(float, copy=False), 0), overlap.totals)
+        return cls(table.reduce(np.add, table.values.astype(float, copy=False), 0), overlap.totals)
 
     def __call__(self, units: Units) -> Array:
         if are_concepts(units):
@@ -136,17 +133,10 @@ def are_concepts(units: Units) -> bool:
     return isinstance(units, np.ndarray) and units.dtype != object
 
 
-def _values(rows: Ragged) -> Array:
-    assert rows.values is not None
-    return rows.values
-
-
 def identities(units: Units) -> Array:
     """A number for each unit, equal for equal units."""
     if isinstance(units, Ragged):
-        mixed = (units.items.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
-        mixed = (mixed ^ mixed >> 31) * np.uint64(0xBF58476D1CE4E5B9)
-        return units.reduce(np.add, mixed ^ mixed >> 29, 0).view(np.int64)
+        return units.reduce(np.add, scrambled(units.items), 0).view(np.int64)
     if units.dtype == object:
         return np.array([unit if isinstance(unit, int) else -id(unit) for unit in units], np.int64)
     return units.astype(np.int64)

@@ -6,17 +6,15 @@ import io
 import json
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import xxhash
-
 from ontolike.errors import FileError, OptionError
-from ontolike.kernels.threads import slices
-from ontolike.measures.streams import Cut, Job, Progress
-from ontolike.readers.cache import whole_file
+from ontolike.kernels.threads import Progress, slices
+from ontolike.measures.streams import Cut, Job
+from ontolike.readers.kept import fingerprint
+from ontolike.readers.saving import whole_file
 
 if TYPE_CHECKING:
     import polars as pl
@@ -57,16 +55,14 @@ class Run:
 
     def fingerprint(self) -> str:
         """Of everything that the result depends on. A row of scores stands in for the code of a custom measure."""
-        measure, job, state = self.measure, self.job, xxhash.xxh3_128()
+        measure, job = self.measure, self.job
         setting = measure.setting
         sides = [(side.batch, side.names, side.missing) for side in (job.rows, job.side)]
         ic = setting.ic if setting.uses_ic else None
         counts = None if setting.annotations is None else setting.annotations.rows.counts
         probe = job.fill(slice(0, min(1, len(job.rows)))).round(4)
         how = (measure.name, measure.options, measure.combine, self.cut, self.labels, self.columns)
-        for piece in _content((setting.ontology, counts, ic, sides, how, probe)):
-            state.update(piece)
-        return state.hexdigest()
+        return fingerprint((setting.ontology, counts, ic, sides, how, probe))
 
     def write(self, folder: str | os.PathLike[str], client: Any = None, progress: Progress | None = None) -> list[Path]:
         """Write the parts that the folder lacks. `client` is a Dask client, or the address of a scheduler."""
@@ -124,21 +120,3 @@ def _is_whole(file: Path) -> bool:
     with file.open("rb") as stream:
         stream.seek(-4, os.SEEK_END)
         return stream.read() == b"PAR1"
-
-
-def _content(value: Any) -> Iterator[bytes | memoryview]:
-    """The bytes of records and arrays, without what only says where they came from."""
-    if isinstance(value, np.ndarray) and value.dtype != object:
-        yield str((value.dtype, value.shape)).encode()
-        yield np.ascontiguousarray(value).ravel().view(np.uint8).data
-    elif is_dataclass(value):
-        for each in fields(value):
-            if each.name not in ("origin", "report", "index", "obsolete"):
-                yield from _content(getattr(value, each.name))
-    elif isinstance(value, tuple | np.ndarray) or (
-        isinstance(value, list) and not isinstance(next(iter(value), ""), str)
-    ):
-        for member in value:
-            yield from _content(member)
-    else:
-        yield ascii(value).encode()

@@ -9,12 +9,13 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array, Ragged
 from ontolike.kernels.overlap import Fold
+from ontolike.measures.derived import parts_of
 from ontolike.measures.formula import Formula
-from ontolike.measures.kept import kept, parts_of
 from ontolike.measures.overlaps import Amount, Overlap
 from ontolike.measures.scorer import Units
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame
+from ontolike.readers.kept import kept
 
 MOST_SHOWN = 30
 
@@ -41,7 +42,6 @@ class Parts(Formula):
         overlap = Overlap(fold, table, self.width, str, self._encode)
 
         def sizes(rows: Ragged) -> Array:
-            assert rows.values is not None
             return rows.reduce(np.add, rows.values.astype(float) ** power, 0)
 
         size = Amount(kept(ontology, f"parts {power}", lambda: sizes(table)), lambda units: sizes(overlap.rows(units)))

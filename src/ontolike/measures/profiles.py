@@ -40,8 +40,7 @@ class Profiles:
         above = hierarchy.ancestors.take(concept[present])
         lacking = np.repeat(np.log1p(-chance[present]), above.sizes)
         below, (none,) = _summed(count, np.repeat(owner[present], above.sizes), above.items, lacking)
-        below_keys = below.owners().astype(np.int64) << 32 | below.items
-        keys = owner.astype(np.int64) << 32 | concept
+        below_keys, keys = below.keys(), stated.keys()
         denied = ~present
         denied[denied] = np.searchsorted(below_keys, keys[denied]) == np.searchsorted(below_keys, keys[denied], "right")
         rare = present & (seen < _RARE * cases)

@@ -39,7 +39,6 @@ def over_ancestors(setting: Setting, fold: Fold, values: Array) -> Overlap:
 
 
 def steps(setting: Setting) -> Array:
-    assert setting.ontology.hierarchy.ancestors.values is not None
     return setting.ontology.hierarchy.ancestors.values
 
 
@@ -150,7 +149,6 @@ def _s_values(ontology: Ontology, weights: Mapping[str, float]) -> Ragged:
     if not costs:
         raise OptionError("At least one relation needs a weight above 0.")
     ancestors = Hierarchy.of(len(ontology), costs, ontology.names.show).ancestors
-    assert ancestors.values is not None
     return ancestors.with_values(np.exp(-ancestors.values))
 
 

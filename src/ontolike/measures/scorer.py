@@ -43,6 +43,11 @@ class Setting:
         return self.information.values
 
     @property
+    def population(self) -> Annotations | Ontology:
+        """What a job works on unless it is told: the annotated items, or else all concepts."""
+        return self.ontology if self.annotations is None else self.annotations
+
+    @property
     def uses_ic(self) -> bool:
         return "information" in self.__dict__
 

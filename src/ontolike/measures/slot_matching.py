@@ -11,12 +11,13 @@ from ontolike.errors import listing
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.compiling import plain
 from ontolike.kernels.matching import best_match_average, coverage, frame_pairs
-from ontolike.measures.kept import kept, parts_of
+from ontolike.measures.derived import parts_of
 from ontolike.measures.overlaps import identities
 from ontolike.measures.scorer import Scorer, Tiler, Units
 from ontolike.model.ontology import Ontology
 from ontolike.model.queries import Frame
 from ontolike.model.slots import Slots
+from ontolike.readers.kept import kept
 
 _MOST_REMEMBERED = 1 << 18  # pairs of slots
 
@@ -90,7 +91,6 @@ class SlotMatching(Scorer):
         self, slots: Slots, table: Any, marks: Any, own: dict[int, int], other: dict[int, int]
     ) -> list[dict[str, Any]]:
         """Each property's share of the frame's weight, and the credit that its best counterpart gives."""
-        assert slots.kin.values is not None
         weight, rows = self._weights(slots), []
         total = weight[list(own.values())].sum()
         for name, slot in sorted(own.items(), key=lambda entry: -weight[entry[1]]):

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
-from ontolike.errors import OptionError
+from ontolike.errors import OptionError, require_whole
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.selection import closest
-from ontolike.kernels.threads import in_order, require_polars, slices
+from ontolike.kernels.threads import Progress, in_order, require_polars, slices
 from ontolike.measures.batches import SETS, lifted, take
 from ontolike.measures.operands import Side
 from ontolike.measures.results import grid
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 T = TypeVar("T")
-Progress = Callable[[int, int], object]  # is told how many rows are done, and of how many
 
 _ROWS_A_FRAME = 1 << 19
 _MIRRORED_CELLS = 1 << 23  # each takes 8 more bytes for a while
@@ -36,8 +35,8 @@ class Cut:
     limit: float | None = None
 
     def __post_init__(self) -> None:
-        if self.k is not None and not (isinstance(self.k, int | np.integer) and self.k >= 1):
-            raise OptionError(f"k must be a whole number of at least 1, not {self.k!r}.")
+        if self.k is not None:
+            require_whole("k", self.k)
         if self.limit is not None and (not isinstance(self.limit, int | float | np.number) or math.isnan(self.limit)):
             raise OptionError(f"min_score must be a number, not {self.limit!r}.")
 

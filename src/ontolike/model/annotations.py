@@ -12,10 +12,10 @@ import numpy as np
 
 from ontolike.errors import AmbiguousName, OptionError, UnknownName, listing, not_one_of
 from ontolike.kernels.arrays import Array, Ragged, Stored
-from ontolike.model.names import Index, fold
+from ontolike.model.names import Index
 from ontolike.model.ontology import Ontology, Origin
 from ontolike.model.report import Report
-from ontolike.model.texts import Texts
+from ontolike.model.texts import Texts, fold
 
 GO_ASPECTS = {"P": "biological_process", "F": "molecular_function", "C": "cellular_component"}
 _ASPECT_NAMES = {
@@ -90,6 +90,10 @@ class Annotations(Mapping[str, frozenset[str]]):
     @property
     def report(self) -> Report:
         return self.rows.report
+
+    @property
+    def has_frequencies(self) -> bool:
+        return not np.isnan(self.rows.frequency).all()
 
     def label(self, name: str) -> str | None:
         return self.rows.labels[self.number(name)] or None

@@ -81,7 +81,6 @@ class Frames:
 
     def frame(self, concept: int) -> ConceptFrame:
         rows = self.rows(np.array([concept], np.int32))
-        assert rows.values is not None
         nearest_first = rows.items[np.lexsort((rows.items, rows.values))].tolist()
         worst_first = rows.items[np.lexsort((-rows.items, self.counts[rows.items], -rows.values))].tolist()
         kept = set({(self.part[row], self.facts.facet[row]): row for row in worst_first}.values())
@@ -126,7 +125,6 @@ class Frames:
 
     def _holding(self, concepts: Array, above: Ragged, distinct_parts: bool) -> tuple[Array, Array, Array]:
         """The position of a concept, a row that holds for it and that row's distance, by position and part."""
-        assert above.values is not None
         facts = self.facts
         offered, own = self._passed_on.take(above.items), self._local.take(concepts)
         owner = np.concatenate([np.repeat(above.owners(), offered.sizes), own.owners()]).astype(np.int64)

@@ -107,7 +107,6 @@ class Hierarchy(Stored):
         while way[-1] != ancestor:
             above = self.parents[way[-1]]
             rows = self.ancestors.take(above)
-            assert rows.values is not None
             hits = rows.items == ancestor
             way.append(int(above[rows.owners()[hits][np.argmin(rows.values[hits])]]))
         return way

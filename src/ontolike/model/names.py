@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from ontolike.errors import AmbiguousName, UnknownName, listing
 from ontolike.kernels.arrays import Array, Ragged, Stored
-from ontolike.model.texts import Texts
-from ontolike.model.texts import fold as fold
+from ontolike.model.texts import Texts, fold
 from ontolike.model.words import Lexicon
 
 if TYPE_CHECKING:
@@ -120,7 +119,6 @@ class Names(Stored):
         return f"{id} ({label})" if label and label != id else id
 
     def others_for(self, concept: int, *kinds: int) -> tuple[str, ...]:
-        assert self.others_of.values is not None
         rows = self.others_of[concept].tolist()
         return tuple(self.others[row] for row in rows if self.others_of.values[row] in kinds)
 

@@ -12,8 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, Stored, firsts, offsets
-from ontolike.kernels.joining import joined_rows
+from ontolike.kernels.arrays import Array, Ragged, Stored, firsts, offsets, scrambled
 from ontolike.model.facts import relation_key
 from ontolike.model.literals import Literals
 from ontolike.model.ontology import Ontology
@@ -54,10 +53,10 @@ class Slots(Stored):
         opens[held.starts[:-1][held.sizes > 0]] = True
         begins = np.flatnonzero(opens)
         every_slot = Ragged(np.append(begins, len(opens)), held.items)
-        of_row = _mixed(_mixed(facts.property.astype(np.int64) << 32 | value) + frames.counts.view(np.uint32))
+        of_row = scrambled(scrambled(facts.property.astype(np.int64) << 32 | value) + frames.counts.view(np.uint32))
         slot_of, slots = _distinct(every_slot, of_row)
         every_frame = Ragged(np.searchsorted(begins, held.starts), slot_of)
-        frame_of, distinct_frames = _distinct(every_frame, _mixed(np.arange(len(slots))))
+        frame_of, distinct_frames = _distinct(every_frame, scrambled(np.arange(len(slots))))
 
         written = np.zeros(len(facts.literals), np.int64)
         written[facts.literal[facts.literal >= 0]] = np.flatnonzero(facts.literal >= 0)
@@ -110,13 +109,13 @@ class Slots(Stored):
         added = np.arange(len(self.properties), len(names))
         return replace(
             self._with_literals(texts, literals, same),
-            frames=joined_rows(self.frames, Ragged.of(frames)),
+            frames=self.frames.followed_by(Ragged.of(frames)),
             property=np.append(self.property, np.array(of_slot, np.int32)),
-            values=joined_rows(self.values, Ragged(offsets(list(map(len, slots))), value.astype(np.int32), count)),
+            values=self.values.followed_by(Ragged(offsets(list(map(len, slots))), value.astype(np.int32), count)),
             rarity=np.append(self.rarity, rarity),
             properties=tuple(names),
             relative=np.append(self.relative, np.zeros(len(added), bool)),
-            kin=joined_rows(self.kin, Ragged.singletons(added).with_values(np.ones(len(added)))),
+            kin=self.kin.followed_by(Ragged.singletons(added).with_values(np.ones(len(added)))),
         )
 
     def _rarity(self, ontology: Ontology, part: QueryPart) -> float:
@@ -143,7 +142,7 @@ class Slots(Stored):
             self,
             shown=Texts.of(self.shown.all + shown),
             numbers=np.concatenate([self.numbers, np.column_stack([ends, dimension, same])]),
-            words=joined_rows(self.words, Ragged.from_pairs(len(words), words.owners(), words.items)),
+            words=self.words.followed_by(Ragged.from_pairs(len(words), words.owners(), words.items)),
             stems=Texts.of(list(vocabulary.number)),
             dimensions=Texts.of(list(dimensions)),
         )
@@ -170,14 +169,6 @@ def _kin(ontology: Ontology) -> Ragged:
     rows = [sorted((each | {i: 1.0}).items(), key=lambda entry: (-entry[1], entry[0])) for i, each in enumerate(kin)]
     weights = np.array([weight for row in rows for _, weight in row], float)
     return Ragged.of([[other for other, _ in row] for row in rows]).with_values(weights)
-
-
-def _mixed(numbers: Array) -> Array:
-    """64 well-spread bits for each number (SplitMix64), so that the sum over a set identifies the set."""
-    bits = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
-    return bits ^ bits >> 31
 
 
 def _distinct(rows: Ragged, bits: Array) -> tuple[Array, Ragged]:

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, Stored, firsts, offsets
+from ontolike.kernels.arrays import Array, Ragged, Stored, offsets
+from ontolike.model.bags import Bags
 from ontolike.model.names import EXACT
 from ontolike.model.ontology import Ontology
 from ontolike.model.texts import Texts
@@ -38,9 +39,14 @@ def stem(word: str) -> str:
     return word
 
 
+def uncamelled(text: str) -> str:
+    """`RedWine` as `Red Wine`."""
+    return _CAMEL.sub(" ", text)
+
+
 def words_of(text: str) -> list[str]:
     """In lower case. A zero byte, which parts the strings of a Texts, counts as a word."""
-    return _WORD.findall(_CAMEL.sub(" ", text).casefold())
+    return _WORD.findall(uncamelled(text).casefold())
 
 
 class Vocabulary:
@@ -69,8 +75,7 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Documents(Stored):
-    vectors: Ragged  # for each concept its stems, rising, with weights whose squares add up to 1
-    idf: Array
+    bags: Bags  # of each concept's stems
     stems: Texts
     shown: Texts
 
@@ -89,7 +94,6 @@ class Documents(Stored):
         stems = [vocabulary.rows(texts) for texts in sources]
         width = len(vocabulary.shown)
         labels, others, definitions, *of_frames = (sparse(rows, width) for rows in stems)
-        assert names.others_of.values is not None
         synonyms = sparse(names.others_of, len(names.others))
         synonyms.data *= names.others_of.values >= EXACT  # the rest are other ids
         counts = labels + synonyms @ others + definitions
@@ -101,26 +105,17 @@ class Documents(Stored):
             counts += sparse(ontology.is_a_hierarchy.parents, count) @ labels
         counts.eliminate_zeros()
         counts.sort_indices()
-        idf = np.log((count + 1) / np.maximum(np.bincount(counts.indices, minlength=width), 1))
         rows = Ragged(counts.indptr.astype(np.int64), counts.indices.astype(np.int32), counts.data)
-        return cls(_weighted(rows, idf), idf, Texts.of(list(vocabulary.number)), Texts.of(vocabulary.shown))
+        return cls(Bags.of(rows, width), Texts.of(list(vocabulary.number)), Texts.of(vocabulary.shown))
 
-    def vector(self, text: str, count: int) -> tuple[Array, Array]:
-        """Of a text outside the `count` concepts. Stems that none of them has come last, numbered len(idf)."""
+    def vector(self, text: str) -> tuple[Array, Array]:
+        """Of another text. Stems that no concept has come last."""
         stems = [key for key in map(stem, words_of(text.replace("\0", " "))) if key]
         distinct, counts = np.unique(np.array(stems, object), return_counts=True)
-        numbers = np.array([next(iter(self.stems.find(key)), len(self.idf)) for key in distinct], np.int32)
+        numbers = np.array([next(iter(self.stems.find(key)), self.bags.width) for key in distinct], np.int32)
         order = np.argsort(numbers, kind="stable")
-        row = Ragged(offsets([len(order)]), numbers[order], counts[order])
-        weights = _weighted(row, np.append(self.idf, np.log(count + 1))).values
-        assert weights is not None
-        return row.items, weights
-
-
-def _weighted(counts: Ragged, idf: Array) -> Ragged:
-    assert counts.values is not None
-    weights = (1 + np.log(counts.values, dtype=float)) * idf[counts.items]
-    return counts.with_values(weights / np.repeat(np.sqrt(counts.reduce(np.add, weights**2, 0)), counts.sizes))
+        row = self.bags.weighted(Ragged(offsets([len(order)]), numbers[order], counts[order]))
+        return row.items, row.values
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,16 +132,11 @@ class Triples(Stored):
         first, second, third = points[:-2], points[1:-1], points[2:]
         whole = (first > 0) & (second > 0) & (third > 0)
         keys, triples = np.unique((first << 42 | second << 21 | third)[whole], return_inverse=True)
-        held = np.sort(np.cumsum(first == 0)[whole] << 32 | triples)
-        begins = np.flatnonzero(firsts(held))
-        starts = np.searchsorted(held[begins], np.arange(len(padded) + 1) << 32)
-        counts = np.diff(begins, append=len(held)).astype(np.float32)
-        return cls(Ragged(starts, held[begins].astype(np.int32), counts), keys)
+        return cls(Ragged.counting(len(padded), np.cumsum(first == 0)[whole], triples), keys)
 
     def of_name(self, name: str) -> tuple[Array, Array]:
         """The triples of another name and their counts. Those unknown here come last, numbered len(keys)."""
         other = Triples.of([name])
-        assert other.rows.values is not None
         numbers = np.where(np.isin(other.keys, self.keys), np.searchsorted(self.keys, other.keys), len(self.keys))
         order = np.argsort(numbers, kind="stable")
         return numbers[order].astype(np.int32), other.rows.values[order]

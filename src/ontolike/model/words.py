@@ -13,7 +13,6 @@ from xxhash import xxh3_64_intdigest
 
 from ontolike.errors import not_one_of
 from ontolike.kernels.arrays import Array, Ragged, Stored, firsts
-from ontolike.kernels.joining import joined_rows
 from ontolike.model.inflection import ENDINGS, stems
 from ontolike.model.texts import Texts, fold
 
@@ -140,7 +139,7 @@ class Lexicon(Stored):
         table = self.meanings.senses
         if others:
             places[missing] = [len(table) + others[words[at]] for at in missing]
-            table = joined_rows(table, Ragged.of([self.senses(word) for word in others]))
+            table = table.followed_by(Ragged.of([self.senses(word) for word in others]))
         return Ragged(table.starts, table.items).take(places)
 
     def lemmas(self, word: str, pos: str | None = None) -> list[str]:

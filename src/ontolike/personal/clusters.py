@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ontolike.errors import OptionError
+from ontolike.errors import require_whole
 from ontolike.kernels.arrays import Array
+from ontolike.kernels.ranks import with_columns
 from ontolike.measures.learned.people import cluster_by_tree, holds
-from ontolike.personal.agreement import with_columns
 from ontolike.personal.group import Votes
 
 Traits = Mapping[str, str | float]
@@ -36,8 +36,8 @@ def find_clusters(scores: Array, votes: Votes, count: int | None = None) -> Clus
     The paper draws its clusters by eye. Unless `count` is given there are at least two here too, and more where
     that helps on the half of each person's ratings that did not choose their cluster.
     """
-    if count is not None and not (isinstance(count, int) and count >= 1):
-        raise OptionError(f"clusters must be a whole number of at least 1, not {count!r}.")
+    if count is not None:
+        require_whole("clusters", count)
     rows = list(votes.by_rater.values())
 
     def profiles(parts: list[Array]) -> Array:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 
 from ontolike.kernels.arrays import Array
+from ontolike.kernels.ranks import with_columns
+from ontolike.kernels.threads import Progress
 from ontolike.measures.learned.adapting import personal_change, personal_evidence
 from ontolike.measures.learned.people import cluster_by_tree
-from ontolike.personal.agreement import Judge, with_columns
+from ontolike.personal.agreement import Judge
 from ontolike.personal.clusters import TreeGrower, find_clusters
 from ontolike.personal.fitting import Training
 from ontolike.personal.group import fit_group
@@ -33,7 +34,7 @@ def held_out(
     own_ratings: int | None = None,
     pair_folds: int = PAIR_FOLDS,
     seed: int = 0,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> tuple[dict[str, Array], Judge]:
     """The predictions of those METHODS that apply, and their judge. With one rater, only pairs are held out.
 

@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
-import json
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import ontolike
-from ontolike.errors import FileError, OptionError
+from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array
+from ontolike.kernels.ranks import with_columns
+from ontolike.kernels.threads import Progress
 from ontolike.measures import catalogue
+from ontolike.measures.explanation import Figures, finite
 from ontolike.measures.learned.features import Features
 from ontolike.measures.learned.model import described
 from ontolike.model.ontology import Ontology
 from ontolike.personal.advice import advice
-from ontolike.personal.agreement import Judge, spearman_matrix, with_columns
+from ontolike.personal.agreement import Judge, spearman_matrix
 from ontolike.personal.clusters import Clusters, TreeGrower, find_clusters
 from ontolike.personal.fitting import Training
-from ontolike.personal.flags import flags
 from ontolike.personal.holdout import METHODS, PAIR_FOLDS, RATER_FOLDS, held_out
-from ontolike.readers.cache import whole_file
+from ontolike.personal.screening import flags
 from ontolike.readers.ratings import as_ratings
+from ontolike.readers.saving import saving
 
 FORMAT, VERSION = "ontolike-study", 1
 LEAST_PAIRS = 9  # three in each fold
@@ -33,24 +35,13 @@ _MOST_IN_MATRIX = 300  # raters
 _ALSO_COMPARED = ("distance", "wang", "frame", "soft_frame")
 
 
-class Study(dict[str, Any]):
-    """The figures, as strings, numbers, and lists and dicts of them. It prints as its advice and its main table."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name in self:
-            return self[name]
-        raise AttributeError(name)
+class Study(Figures):
+    """It prints as its advice and its main table."""
 
     def __repr__(self) -> str:
         scored = [row for row in self["held_out"] if row["spearman"] is not None]
         rows = ["{spearman:6.3f}  ({low:.3f} to {high:.3f})  {name}".format(**row) for row in scored]
         return "\n".join([*self["advice"], "", "Spearman correlation with held-out ratings:", *rows])
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(self)
-
-    def to_json(self) -> str:
-        return json.dumps(self, ensure_ascii=False, allow_nan=False)
 
     def to_html(self) -> str:
         """One page that needs no other file, and runs no script."""
@@ -60,12 +51,8 @@ class Study(dict[str, Any]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As JSON if the name ends in .json, and otherwise as HTML."""
-        target = Path(path).expanduser()
-        try:
-            with whole_file(target.resolve()) as file:
-                file.write((self.to_json() if target.suffix.lower() == ".json" else self.to_html()).encode())
-        except OSError as error:
-            raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+        with saving(path) as file:
+            file.write((self.to_json() if Path(path).suffix.lower() == ".json" else self.to_html()).encode())
 
 
 def study(
@@ -77,7 +64,7 @@ def study(
     task: str | None = None,
     clusters: int | None = None,
     seed: int = 0,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Study:
     """How well raters agree with each other and with measures, and whether fitting and personalising help.
 
@@ -111,7 +98,7 @@ def study(
         "flags": flags(training),
         "unresolved": given.unresolved.drop("file").to_dicts(),
     }
-    figures = _plain(figures)
+    figures = finite(figures)
     return Study(figures | {"advice": advice(figures)})
 
 
@@ -215,14 +202,3 @@ def _tree(training: Training, found: Clusters) -> dict[str, Any] | None:
         "leave_one_out_accuracy": np.mean(grower.left_out(labels) == labels),
         "largest_cluster_share": np.bincount(labels).max() / len(labels),
     }
-
-
-def _plain(value: Any) -> Any:
-    """Without NumPy's types, and with None for NaN."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_plain(each) for each in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ontolike.errors import OptionError, listing
+from ontolike.errors import OptionError, listing, require_whole
 from ontolike.kernels.arrays import Array
 from ontolike.measures.making import measure
 from ontolike.model.ontology import Concepts, Ontology
@@ -44,8 +44,8 @@ def design_survey(
     The columns are pair, block, kind, similarity (by `blend_lite`), and for each of a and b its id, label,
     definition and parts. Show respondents neither kind nor similarity.
     """
-    if not all(isinstance(each, int) and each >= 0 for each in (pairs, extra, seed)) or pairs < len(REQUIRED):
-        raise OptionError(f"A survey needs at least {len(REQUIRED)} pairs, and extra and seed cannot be negative.")
+    for name, number, least in (("pairs", pairs, len(REQUIRED)), ("extra", extra, 0), ("seed", seed, 0)):
+        require_whole(name, number, least)
     if pairs + extra > MOST_PAIRS:
         raise OptionError(f"A survey can have {MOST_PAIRS:,} pairs at most, not {pairs + extra:,}.")
     random = np.random.default_rng(seed)

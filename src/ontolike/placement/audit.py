@@ -5,24 +5,25 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import nullcontext
 from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ontolike.errors import OptionError
+from ontolike.errors import require_whole
 from ontolike.kernels.arrays import Array
+from ontolike.kernels.threads import Progress
 from ontolike.language import parsing
 from ontolike.language.lexicon import lexicon_of, words
-from ontolike.measures.embeddings import Progress, watched
+from ontolike.measures.embeddings import watched
 from ontolike.model.ontology import Ontology
+from ontolike.model.texts import fold
 from ontolike.placement import hiding
 from ontolike.placement.learner import Learner
 from ontolike.placement.placer import placer
 from ontolike.placement.ranker import CHILD, SAME
-from ontolike.placement.support import Finding, checked_values
+from ontolike.placement.support import Remark, checked_values
 from ontolike.readers.corpus import CorpusSource
 
 KINDS = ("misplaced", "duplicate", "contradicted", "supported")
@@ -48,8 +49,8 @@ def audit(
     kind is misplaced (`other` is the better parent), duplicate, or with a corpus contradicted or supported.
     under: check only this concept and those below it. k: the most rows of each kind, the strongest first.
     """
-    if k is not None and (not isinstance(k, int) or k < 1):
-        raise OptionError(f"k must be a whole number of at least 1, not {k!r}.")
+    if k is not None:
+        require_whole("k", k)
     made = placer(ontology, corpus, embeddings=embeddings, corrections=corrections, store=store, progress=progress)
     if made.corpus is not None:
         parsing.require()
@@ -58,12 +59,12 @@ def audit(
         if under is None
         else np.isin(np.arange(len(ontology)), ontology.under(under).numbers)
     )
-    with watched(progress) if progress else nullcontext():
+    with watched(progress):
         findings = [*_twins(ontology, chosen), *_replaced(made.learner, chosen, progress)]
     if made.corpus is not None:
         findings += checked_values(made.analyser, made.corpus, chosen, progress)
     findings.sort(key=lambda each: (KINDS.index(each.kind), -each.score, each.concept))
-    distinct: dict[object, Finding] = {}
+    distinct: dict[object, Remark] = {}
     for each in findings:
         distinct.setdefault(frozenset((each.concept, each.other)) if each.kind == "duplicate" else each, each)
 
@@ -79,7 +80,7 @@ def audit(
     return pl.DataFrame(rows, texts | {"score": pl.Float64, "evidence": pl.String}, orient="row")
 
 
-def _twins(ontology: Ontology, chosen: Array) -> Iterator[Finding]:
+def _twins(ontology: Ontology, chosen: Array) -> Iterator[Remark]:
     """Concepts with one definition, or with one name. In a wordnet a word rightly has many senses."""
     sharing: dict[tuple[str, str], list[int]] = defaultdict(list)
     for concept, definition in enumerate(ontology.definitions.all):
@@ -95,15 +96,15 @@ def _twins(ontology: Ontology, chosen: Array) -> Iterator[Finding]:
             if (chosen[first] or chosen[second]) and (
                 what != "name" or _spellings(ontology, first, text) & _spellings(ontology, second, text)
             ):
-                yield Finding("duplicate", first, second, 1.0, f"the same {what}: {text[:200]}")
+                yield Remark("duplicate", first, second, 1.0, f"the same {what}: {text[:200]}")
 
 
 def _spellings(ontology: Ontology, concept: int, phrase: str) -> set[str]:
     names = [ontology.names.labels[concept], *ontology[ontology.names.ids[concept]].synonyms]
-    return {" ".join(name.lower().replace("_", " ").split()) for name in names if " ".join(words(name)) == phrase}
+    return {fold(name) for name in names if " ".join(words(name)) == phrase}
 
 
-def _replaced(learner: Learner, chosen: Array, progress: Progress | None) -> Iterator[Finding]:
+def _replaced(learner: Learner, chosen: Array, progress: Progress | None) -> Iterator[Remark]:
     """Hide each concept, and place it again."""
     ontology = learner.ontology
     concepts = np.sort(hiding.hideable(ontology))
@@ -119,7 +120,7 @@ def _replaced(learner: Learner, chosen: Array, progress: Progress | None) -> Ite
                 present = outcomes[np.isin(found.concepts, case.answers)].sum()
                 better, score = int(found.concepts[parent]), float(outcomes[parent, CHILD])
                 if outcomes[twin, SAME] >= _LEAST_SCORE:
-                    yield Finding(
+                    yield Remark(
                         "duplicate",
                         case.subject,
                         int(found.concepts[twin]),
@@ -131,7 +132,7 @@ def _replaced(learner: Learner, chosen: Array, progress: Progress | None) -> Ite
                     and better not in ontology.hierarchy.ancestors[case.subject]
                 ):
                     now = ", ".join(map(ontology.names.show, case.answers))
-                    yield Finding(
+                    yield Remark(
                         "misplaced", case.subject, better, score, f"now under {now}, which scores {present:.2f}; {used}"
                     )
             done += len(cases)

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
-from ontolike.errors import OptionError
+from ontolike.errors import require_whole
 from ontolike.kernels.arrays import Array, firsts
 from ontolike.language import parsing
 from ontolike.language.analyser import Analyser
@@ -24,8 +24,7 @@ _COHESION = 0.1  # the least share of its rarest word's uses that a phrase must 
 
 
 def discover(analyser: Analyser, corpus: Corpus, text: Concordance, k: int, min_count: int) -> pl.DataFrame:
-    if not isinstance(k, int) or k < 1:
-        raise OptionError(f"k must be a whole number of at least 1, not {k!r}.")
+    require_whole("k", k)
     parsing.require()
     found: list[tuple[str, int, str]] = []
     waiting = islice(_frequent(analyser.knowledge.lexicon, text, min_count), _TRIES * k)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,12 +23,14 @@ class Framing:
         self.ontology = ontology
         self.measures = {"frame": measure(ontology, "soft_frame"), "parts": measure(ontology, "vector")}
 
-    def clues(self, cases: Sequence[Case]) -> Iterator[Clues]:
-        for case in cases:
-            rows = (each.matrix([case.term.frame], self.ontology) for each in self.measures.values())
-            yield Clues(
-                {name: np.nan_to_num(np.asarray(row)[0]) for name, row in zip(self.measures, rows, strict=True)}
-            )
+    def clues(self, cases: Sequence[Case]) -> Callable[[slice], Clues]:
+        frames = [case.term.frame for case in cases]
+        return lambda part: Clues.of(
+            {
+                name: np.nan_to_num(each.matrix(frames[part], self.ontology).values)
+                for name, each in self.measures.items()
+            }
+        )
 
     def framed(self, cases: Iterator[Case]) -> Iterator[Case]:
         """The cases whose concepts have frames, each with a few of its values, its own first."""

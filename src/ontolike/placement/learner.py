@@ -12,23 +12,26 @@ from itertools import islice
 import numpy as np
 
 from ontolike.kernels.arrays import Array
-from ontolike.language.lexicon import kept
-from ontolike.measures.embeddings import Progress
+from ontolike.kernels.compiling import ledger
+from ontolike.kernels.threads import Progress, cores, in_order, slices
 from ontolike.model.ontology import Ontology
 from ontolike.placement import hiding
-from ontolike.placement.clues import Candidates, Source, Survey
+from ontolike.placement.clues import Source
+from ontolike.placement.embedded import Embedded
 from ontolike.placement.framing import Framing
-from ontolike.placement.meaning import Meaning
 from ontolike.placement.ranker import Lesson, Ranker
+from ontolike.placement.shortlist import Candidates, Shortlister
 from ontolike.placement.terms import Case
 from ontolike.placement.usage import Usage
 from ontolike.placement.wording import Wording
 from ontolike.readers.corpus import Corpus
+from ontolike.readers.kept import kept
 
 # How many hidden concepts to learn from, by the costliest kind of evidence.
 _LESSONS = {"name": 2400, "definition": 2400, "sentences": 1000, "frame": 400}
 _FEW_LESSONS = 200  # fewer than this are too few to overturn the ranker's hunches
 _MOST_STEPS = 1000
+_CASES_AT_ONCE, _CELLS_AT_ONCE = 64, 1 << 21  # cells are cases times concepts, for each of a dozen yardsticks
 _notes = logging.getLogger("ontolike")
 
 
@@ -41,20 +44,15 @@ class Learner:
         model: str | None,
         progress: Progress | None,
     ) -> None:
-        self.ontology, self.corpus, self.examples, self.model, self.progress = (
-            ontology,
-            corpus,
-            examples,
-            model,
-            progress,
-        )
-        self.survey, self.wording = Survey(ontology), Wording(ontology)
-        self.meaning = Meaning(ontology, model) if model else None
+        self.ontology, self.corpus, self.examples = ontology, corpus, examples
+        self.model, self.progress = model, progress
+        self.shortlister, self.wording = Shortlister(ontology), Wording(ontology)
+        self.embedded = Embedded(ontology, model) if model else None
         self._rankers: dict[tuple[str, ...], Ranker] = {}
 
     @cached_property
     def usage(self) -> Usage:
-        return Usage(self.wording, self.meaning, self.corpus)
+        return Usage(self.wording, self.embedded, self.corpus)
 
     @cached_property
     def framing(self) -> Framing:
@@ -73,11 +71,19 @@ class Learner:
             return
         term = cases[0].term
         sources: list[Source] = [self.wording]
-        sources += [self.meaning] if self.meaning else []
+        sources += [self.embedded] if self.embedded else []
         sources += [self.framing] if term.frame else []
         sources += [self.usage] if term.sentences else []
-        for case, *clues in zip(cases, *(source.clues(cases) for source in sources), strict=True):
-            yield self.survey.candidates(case, reduce(operator.or_, clues))
+        # Told at once how much is coming, the kernels do not start out uncompiled.
+        ledger.compiles((len(cases) - 1) * len(self.ontology) * 2e-6)
+        prepared = [source.clues(cases) for source in sources]
+
+        def shortlists(part: slice) -> list[Candidates]:
+            return self.shortlister.candidates(cases[part], reduce(operator.or_, (clues(part) for clues in prepared)))
+
+        parts = slices(len(cases), min(_CASES_AT_ONCE, _CELLS_AT_ONCE // len(self.ontology)))
+        for found in in_order(shortlists, parts, cores()):
+            yield from found
 
     def cases(self, kinds: tuple[str, ...]) -> list[Case]:
         defined = "definition" in kinds
@@ -100,7 +106,7 @@ class Learner:
             return self._trained(Ranker.untrained(names), cases, pull=max(1, _FEW_LESSONS / (1 + len(cases))))
 
         corpus = self.usage.corpus.digest if "sentences" in kinds else ""
-        ranker = kept(self.ontology, ("ranker", kinds, self.model, corpus), self_trained)
+        ranker = kept(self.ontology, ("ranker", kinds, self.model, corpus), self_trained, slow=True)
         plain = [replace(each, term=replace(each.term, definition=None)) for each in self.examples]
         fitting = [each for each in (self.examples if "definition" in kinds else plain) if each.term.kinds == kinds]
         return self._trained(ranker, fitting, pull=4)

@@ -6,7 +6,6 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -15,7 +14,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from ontolike.errors import Error, OptionError, not_one_of
+from ontolike.errors import Error, OptionError, not_one_of, require_whole
+from ontolike.kernels.threads import Progress
 from ontolike.language import parsing
 from ontolike.language.analyser import Analyser
 from ontolike.language.concordance import Concordance, concordance_of, pattern, spread
@@ -55,7 +55,7 @@ def placer(
     names: Mapping[str, str] | TableSource | None = None,
     corrections: Any = None,
     store: str | os.PathLike[str] | None = None,
-    progress: vectors.Progress | None = None,
+    progress: Progress | None = None,
 ) -> Placer:
     """Make a placer. It trains itself when it is first asked, by hiding concepts of this ontology.
 
@@ -91,7 +91,7 @@ class Placer:
     examples: Sequence[Case]
     method: str
     model: str | None  # of embeddings
-    progress: vectors.Progress | None
+    progress: Progress | None
 
     @property
     def ontology(self) -> Ontology:
@@ -147,8 +147,7 @@ class Placer:
         self, terms: TableSource | Iterable[Term | str], k: int = 10, *, frames: bool = True
     ) -> Iterator[Proposal]:
         """For a table of label, definition and pos, or a list of names; in its order, and faster than one by one."""
-        if not isinstance(k, int) or k < 1:
-            raise OptionError(f"k must be a whole number of at least 1, not {k!r}.")
+        require_whole("k", k)
         is_table = isinstance(terms, str | os.PathLike) or hasattr(terms, "columns")
         given: Any = terms
         listed = read_terms(given) if is_table else [each if isinstance(each, Term) else Term(each) for each in given]
@@ -178,7 +177,7 @@ class Placer:
 
     def _proposals(self, terms: list[Term], k: int, frames: bool) -> Iterator[Proposal]:
         for start in range(0, len(terms), _TERMS_AT_ONCE):
-            with self._watched():
+            with vectors.watched(self.progress):
                 split = [self._senses(term) for term in terms[start : start + _TERMS_AT_ONCE]]
                 flat = [(term, number, share) for each in split for number, (term, share) in enumerate(each, 1)]
                 some = [term for term, _, _ in flat]
@@ -239,9 +238,6 @@ class Placer:
             for rank, row in enumerate(rows[:k])
         ]
         return Proposal(term.label, term.definition, tuple(places), used, caution or None, frame=values)
-
-    def _watched(self) -> AbstractContextManager[None]:
-        return vectors.watched(self.progress) if self.progress else nullcontext()
 
     @cached_property
     def _measure(self) -> Measure:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, Stored, firsts, offsets
+from ontolike.kernels.arrays import Array, Ragged, Stored, firsts, looked_up, offsets
 from ontolike.language.concordance import MARGIN, Concordance, code, mixed
 from ontolike.language.lexicon import FUNCTION_WORDS, Lexicon
 
@@ -73,7 +73,6 @@ class Table(Stored):
         weight = _weight(times[known], len(contexts), self.chance[column[known]])
         rows = self.holders.take(column[known][weight > 0])
         scaled = np.repeat(weight[weight > 0] / (np.linalg.norm(weight) or 1), rows.sizes)
-        assert rows.values is not None
         return np.bincount(rows.items, scaled * rows.values, size)
 
 
@@ -133,8 +132,8 @@ def mentions(lexicon: Lexicon, text: Concordance) -> tuple[Array, Array, Array, 
     opens = np.isin(known, openings)
 
     def look_up(wanted: Array) -> tuple[Array, Array]:
-        at = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
-        return np.where(known[at] == wanted, entries[at], -1), (known[at] == wanted) & opens[at]
+        at, found = looked_up(known, wanted)
+        return np.where(found, entries[at], -1), found & opens[at]
 
     entry, going = (each[text.tokens] for each in look_up(text.codes))
     length = np.ones(len(entry), np.int8)

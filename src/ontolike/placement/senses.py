@@ -22,8 +22,8 @@ def split(term: Term, usage: Usage | None) -> list[tuple[Term, float]]:
     total = len(term.sentences)
     fewest = max(_FEWEST, _LEAST_SHARE * total)
     groups = _by_capitals(term, fewest)
-    if usage and usage.meaning and len(groups[0]) >= 2 * fewest:
-        vectors = np.zeros((total, usage.meaning.concepts.shape[1]), np.float32)
+    if usage and usage.embedded and len(groups[0]) >= 2 * fewest:
+        vectors = np.zeros((total, usage.embedded.concepts.shape[1]), np.float32)
         common = spread(groups[0], MOST_SENTENCES)
         vectors[common] = usage.vectors(_with(term, common))
         share, waiting, done = len(groups[0]) / len(common), [common], list[Array]()

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ontolike.kernels.arrays import Array, distinct
+from ontolike.kernels.threads import Progress
 from ontolike.language.analyser import Analyser
 from ontolike.language.concordance import concordance_of, spread
 from ontolike.language.lexicon import words
 from ontolike.language.meanings import Attribute, Instance, Meaning
-from ontolike.language.parsing import Progress
 from ontolike.model.frames import Value
 from ontolike.model.units import unit
 from ontolike.placement.profiles import mentions
@@ -26,7 +26,7 @@ _MOST_STEPS = 2  # up from what a sentence names to a value that it bears on; an
 _TOLERANCE = 0.1  # as for the measure `frame`
 
 
-class Finding(NamedTuple):
+class Remark(NamedTuple):
     kind: str
     concept: int
     other: int  # -1 if there is none
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
     evidence: str
 
 
-def checked_values(analyser: Analyser, corpus: Corpus, chosen: Array, progress: Progress | None) -> Iterator[Finding]:
+def checked_values(analyser: Analyser, corpus: Corpus, chosen: Array, progress: Progress | None) -> Iterator[Remark]:
     """A value is contradicted if more sentences speak against it than for it. The score grows with their number."""
     ontology = analyser.ontology
     frame_of = cache(ontology.frames.frame)
@@ -55,7 +55,7 @@ def checked_values(analyser: Analyser, corpus: Corpus, chosen: Array, progress: 
     for (concept, name, shown, other), (against, agreeing) in votes.items():
         kind, most = ("contradicted", against) if len(against) > len(agreeing) else ("supported", agreeing)
         evidence = f'{name} {shown}: {len(agreeing)} for, {len(against)} against, as in "{most[0]}"'
-        yield Finding(kind, concept, other, len(most) / (len(against) + len(agreeing) + 1), evidence)
+        yield Remark(kind, concept, other, len(most) / (len(against) + len(agreeing) + 1), evidence)
 
 
 def _relevant(analyser: Analyser, corpus: Corpus, chosen: Array) -> list[str]:
@@ -87,7 +87,6 @@ def _judged(
     ontology = analyser.ontology
     if isinstance(said, Instance):
         line = ontology.is_a_hierarchy.ancestors.take(np.array([ontology.number(said.concept or "")]))
-        assert line.values is not None
         above = dict(zip(line.items.tolist(), line.values.tolist(), strict=True))
         counts = [each.value for each in said.attributes if each.property == "count" and isinstance(each.value, float)]
         for value in values:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ontolike.errors import Error, FileError, OptionError
+from ontolike.errors import FileError, OptionError, blaming
 from ontolike.kernels.arrays import Array
 from ontolike.model.additions import Addition
 from ontolike.model.ontology import Ontology
@@ -86,10 +86,8 @@ def read_examples(source: TableSource, ontology: Ontology) -> list[Case]:
     cases = []
     for row in read_table(source).pick(required, _ABOUT | {"relation": ["operation"]}).iter_rows(named=True):
         term, parent, same = _term(row), row["parent"] or "", _is_same(row)
-        try:
+        with blaming(row):
             answers = tuple(ontology.number(name) for name in ([parent] if parent in ontology else parent.split("|")))
-        except Error as error:
-            raise FileError(f"{row['file']}:{row['line']}: {error}") from None
         # An example that has since been added would otherwise teach the ranker to overlook its own concept.
         added = [
             own for own in ontology.names.find(term.label) if ontology.hierarchy.parents[own].tolist() == [*answers]
@@ -124,7 +122,5 @@ def _is_same(row: dict[str, str | None]) -> bool:
 
 
 def _term(row: dict[str, str | None]) -> Term:
-    try:
+    with blaming(row):
         return Term(row["label"] or "", row["definition"], row["pos"])
-    except Error as error:
-        raise FileError(f"{row['file']}:{row['line']}: {error}") from None

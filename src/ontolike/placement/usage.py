@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ontolike.kernels.arrays import Array, firsts, spans
 from ontolike.language.concordance import Concordance, concordance_of, pattern, spread
 from ontolike.language.knowledge import knowledge_of
-from ontolike.language.lexicon import kept, words
+from ontolike.language.lexicon import words
 from ontolike.measures.embeddings import unit
 from ontolike.placement import patterns
-from ontolike.placement.bags import stems
 from ontolike.placement.clues import Clues, top
-from ontolike.placement.meaning import Meaning
+from ontolike.placement.embedded import Embedded
+from ontolike.placement.genus import Mention
 from ontolike.placement.profiles import Profiles, phrase_codes, surroundings
 from ontolike.placement.terms import Case, Term
+from ontolike.placement.tokens import roots
 from ontolike.placement.wording import Wording
 from ontolike.readers.corpus import Corpus
+from ontolike.readers.kept import kept
 
 MOST_SENTENCES = 200  # of one sense
 
@@ -29,8 +32,8 @@ _MASK = "[MASK]"
 
 
 class Usage:
-    def __init__(self, wording: Wording, meaning: Meaning | None, corpus: Corpus | None) -> None:
-        self.ontology, self.lexicon, self.wording, self.meaning = wording.ontology, wording.lexicon, wording, meaning
+    def __init__(self, wording: Wording, embedded: Embedded | None, corpus: Corpus | None) -> None:
+        self.ontology, self.lexicon, self.wording, self.embedded = wording.ontology, wording.lexicon, wording, embedded
         if corpus is None or len(corpus) < _ENOUGH_TEXT:
             corpus = Corpus.of(("", text) for text in (*(corpus or ()), *self.ontology.definitions.all))
         self.corpus = corpus
@@ -41,31 +44,39 @@ class Usage:
 
     @cached_property
     def profiles(self) -> Profiles:
-        return kept(self.ontology, ("profiles", self.corpus.digest), lambda: Profiles.of(self.lexicon, self.text))
+        return kept(
+            self.ontology, ("profiles", self.corpus.digest), lambda: Profiles.of(self.lexicon, self.text), slow=True
+        )
 
-    def clues(self, cases: Sequence[Case]) -> Iterator[Clues]:
-        clues = map(self._clues, cases)
-        if self.meaning is None:
-            return clues
+    def clues(self, cases: Sequence[Case]) -> Callable[[slice], Clues]:
+        embedded, profiles = self.embedded, self.profiles
+
+        def by_words(part: slice) -> Clues:
+            likeness, mentions, amounts = zip(*(self._clues(case, profiles) for case in cases[part]), strict=True)
+            return Clues(list(mentions), _stacked(likeness), patterns.MARKS, _stacked(amounts))
+
+        if embedded is None:
+            return by_words
         masked = [masked_sentences(case.term, _MOST_EMBEDDED) for case in cases]
-        vectors = self.meaning.vectors([text for texts in masked for text in texts], keep=len(cases) > 8)
+        vectors = embedded.vectors([text for texts in masked for text in texts], keep=len(cases) > 8)
         contexts = np.split(vectors, np.cumsum([len(texts) for texts in masked])[:-1])
-        return self.meaning.in_context(cases, clues, np.array([each.mean(axis=0) for each in contexts]) - self._usual)
+        means = np.array([each.mean(axis=0) for each in contexts]) - self._usual
+        return lambda part: (found := by_words(part)) | embedded.in_context(cases[part], found, means[part])
 
     def vectors(self, term: Term) -> Array:
         """Of what each of its sentences says around it."""
-        assert self.meaning is not None
-        return unit(self.meaning.vectors(masked_sentences(term, len(term.sentences)), keep=True) - self._usual)
+        assert self.embedded is not None
+        return unit(self.embedded.vectors(masked_sentences(term, len(term.sentences)), keep=True) - self._usual)
 
     def agreement(self, term: Term) -> float:
         """How well its sentences suit its definition and frame."""
-        told = set(stems(words(f"{term.definition or ''} {term.frame or ''}"))) - set(stems(words(term.label)))
-        if self.meaning is None or not term.definition:
-            return float(np.mean([len(told.intersection(stems(words(each)))) for each in term.sentences]))
-        return float((self.vectors(term) @ self.meaning.vectors([term.definition], keep=False)[0]).mean())
+        told = set(roots(words(f"{term.definition or ''} {term.frame or ''}"))) - set(roots(words(term.label)))
+        if self.embedded is None or not term.definition:
+            return float(np.mean([len(told.intersection(roots(words(each)))) for each in term.sentences]))
+        return float((self.vectors(term) @ self.embedded.vectors([term.definition], keep=False)[0]).mean())
 
-    def _clues(self, case: Case) -> Clues:
-        term, profiles = case.term, self.profiles
+    def _clues(self, case: Case, profiles: Profiles) -> tuple[dict[str, Array], list[Mention], dict[str, float]]:
+        term = case.term
         text = Concordance.of(term.sentences)
         start = text.find(term.label, term.pos)
         own = np.isin(profiles.codes, phrase_codes([" ".join(words(term.label)), case.unlisted])[0])
@@ -86,12 +97,12 @@ class Usage:
                     likeness[name][sense] = max(likeness[name][sense], weight * _sense_weight(order))
         likeness |= self._restrictions(uses)
         near = [word for left, right in uses for word in (*left[-8:], *right[:8]) if word.isalpha()]
-        likeness["context words"] = self.wording.texts.cosines(stems(near))
+        likeness["context words"] = self.wording.like([roots(near)])[0]
         amounts = {
             "sentences": np.log1p(len(uses)) / 4,
             "capitals": float(text.capital[start].sum() / max(len(start), 1)),
         }
-        return Clues(likeness, patterns.MARKS, patterns.strongest(self.lexicon, weights, term.pos), amounts)
+        return likeness, patterns.strongest(self.lexicon, weights, term.pos), amounts
 
     def _restrictions(self, uses: list[tuple[list[str], list[str]]]) -> dict[str, Array]:
         """Where the ontology restricts roles: how often those that the term fills call for each concept."""
@@ -117,7 +128,7 @@ class Usage:
         return weights
 
     def _by_concept(self, of_phrases: Array) -> Array:
-        phrases = top(of_phrases, 2000)
+        phrases = top(of_phrases[None], 2000).items
         entries = spans(self.profiles.entry[phrases], self.sizes[phrases])
         values = np.zeros(len(self.ontology))
         weights = np.repeat(of_phrases[phrases], self.sizes[phrases]) * self._sense_weights[entries]
@@ -144,10 +155,10 @@ class Usage:
     @cached_property
     def _usual(self) -> Array:
         """What the vectors of all sentences share, and so says nothing of any term."""
-        assert self.meaning is not None
+        assert self.embedded is not None
         rows = spread(np.arange(len(self.corpus)), 200)
         sample = [_MASK, *(f"{_MASK} {sentence[:150]}" for sentence in self.corpus.sentences.take(rows))]
-        return self.meaning.vectors(sample, keep=True).mean(axis=0)
+        return self.embedded.vectors(sample, keep=True).mean(axis=0)
 
 
 def masked_sentences(term: Term, most: int) -> list[str]:
@@ -157,6 +168,10 @@ def masked_sentences(term: Term, most: int) -> list[str]:
         left, _, right = mention.sub(_MASK, term.sentences[row]).partition(_MASK)
         masked.append(" ".join([*left.split()[-9:], _MASK, *right.split()[:9]]))
     return masked
+
+
+def _stacked(of_terms: Sequence[Mapping[str, Any]]) -> dict[str, Array]:
+    return {name: np.array([each[name] for each in of_terms], np.float32) for name in of_terms[0]}
 
 
 def _sense_weight(order: Array | int) -> Array:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array
 from ontolike.model.ontology import Ontology
-from ontolike.placement.clues import Candidates
 from ontolike.placement.proposals import Place
 from ontolike.placement.ranker import CHILD, SAME
+from ontolike.placement.shortlist import Candidates
 from ontolike.placement.terms import Term
 from ontolike.placement.wording import Wording
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array
-from ontolike.language.lexicon import kept, lexicon_of, words
+from ontolike.kernels.arrays import Array, Ragged
+from ontolike.kernels.compiling import MAX
+from ontolike.kernels.groups import over_columns
+from ontolike.language.lexicon import lexicon_of, words
 from ontolike.model.ontology import Ontology
 from ontolike.placement import genus
-from ontolike.placement.bags import Bags, pieces, stem, stems
 from ontolike.placement.clues import Clues
 from ontolike.placement.terms import Case
+from ontolike.placement.tokens import Tokens, pieces, root, roots
+from ontolike.readers.kept import kept
 
 _OPENING = 3  # content words, by which definitions written to one pattern meet
 
@@ -23,66 +27,90 @@ class Wording:
         self.ontology, self.lexicon = ontology, lexicon_of(ontology)
         self.names, self.shapes, self.spellings, self.texts, self.openings = kept(ontology, "wording", self._index)
 
-    def clues(self, cases: Sequence[Case]) -> Iterator[Clues]:
-        return map(self._clues, cases)
+    def clues(self, cases: Sequence[Case]) -> Callable[[slice], Clues]:
+        return lambda part: self._of_names(cases[part]) | self._of_definitions(cases[part])
+
+    def like(self, texts: Sequence[Sequence[str]]) -> Array:
+        """For the roots of each text, how alike each concept's names and definition are."""
+        return self.texts.cosines(texts)[:, :-1].copy()
 
     def knows(self, text: str) -> bool:
         """Whether the ontology uses any content word of a text."""
-        return any(word in self.texts.tokens.positions for word in stems(words(text)))
+        return any(word in self.texts.tokens.positions for word in roots(words(text)))
 
-    def _clues(self, case: Case) -> Clues:
-        term, name = case.term, words(case.term.label)
-        unlisted = self.lexicon.phrases.find(case.unlisted)
-
-        def by_concept(of_entries: Array) -> Array:
-            of_entries[unlisted.start : unlisted.stop] = 0
-            values, entries = np.zeros(len(self.ontology)), np.flatnonzero(of_entries > 0)
-            np.maximum.at(values, self.lexicon.concept[entries], of_entries[entries])
-            return values
-
-        said = words(term.definition or "")
+    def _of_names(self, cases: Sequence[Case]) -> Clues:
+        names = [words(case.term.label) for case in cases]
+        tokens = list(map(_name_tokens, names))
+        texts = [
+            roots(name) * 2 + roots(words(case.term.definition or "")) for name, case in zip(names, cases, strict=True)
+        ]
         likeness = {
-            "name": by_concept(self.names.cosines(_name_tokens(name))),
-            "name's shape": by_concept(self.shapes.cosines(_shape(name))),
-            "spelling": by_concept(self.spellings.cosines(pieces(" ".join(name)))),
-            "name within": by_concept(self.names.covered(_name_tokens(name))),
-            "words": self.texts.cosines(stems(name) * 2 + stems(said)),
+            "name": self._by_concept(self.names.cosines(tokens), cases),
+            "name's shape": self._by_concept(self.shapes.cosines(list(map(_shape, names))), cases),
+            "spelling": self._by_concept(self.spellings.cosines([pieces(" ".join(name)) for name in names]), cases),
+            "name within": self._by_concept(self.names.covered(tokens), cases),
+            "words": self.like(texts),
         }
         mentions = [
-            mention
-            for mention in genus.in_name(self.lexicon, term.label, term.pos)
-            if mention.mark != "named" or not case.unlisted
+            [
+                each
+                for each in genus.in_name(self.lexicon, case.term.label, case.term.pos)
+                if each.mark != "named" or not case.unlisted
+            ]
+            for case in cases
         ]
-        clues = Clues(likeness, genus.NAME_MARKS, mentions, {"name length": min(len(name), 6) / 6})
-        if not term.definition:
-            return clues
-        likeness = {
-            "opening": self.openings.cosines(_opening(said)),
-            "name in definition": by_concept(self.names.cosines(_name_tokens(said[:30]))),
-        }
-        mentions = list(genus.in_definition(self.lexicon, term.label, term.definition, term.pos))
-        return clues | Clues(likeness, genus.DEFINITION_MARKS, mentions, {"length": np.log1p(min(len(said), 40)) / 3})
+        return Clues(mentions, likeness, genus.NAME_MARKS, {"name length": np.minimum(list(map(len, names)), 6) / 6})
 
-    def _index(self) -> tuple[Bags, ...]:
+    def _of_definitions(self, cases: Sequence[Case]) -> Clues:
+        terms = [case.term for case in cases]
+        if not terms[0].definition:
+            return Clues([[] for _ in terms])
+        said = [words(term.definition or "") for term in terms]
+        likeness = {
+            "opening": self.openings.cosines(list(map(_opening, said)))[:, :-1].copy(),
+            "name in definition": self._by_concept(
+                self.names.cosines([_name_tokens(each[:30]) for each in said]), cases
+            ),
+        }
+        mentions = [
+            list(genus.in_definition(self.lexicon, each.label, each.definition or "", each.pos)) for each in terms
+        ]
+        length = np.log1p(np.minimum(list(map(len, said)), 40)) / 3
+        return Clues(mentions, likeness, genus.DEFINITION_MARKS, {"length": length})
+
+    def _by_concept(self, of_entries: Array, cases: Sequence[Case]) -> Array:
+        for row, case in zip(of_entries, cases, strict=True):
+            unlisted = self.lexicon.phrases.find(case.unlisted)
+            row[unlisted.start : unlisted.stop] = 0
+        return over_columns(MAX, of_entries, self._entries)
+
+    @cached_property
+    def _entries(self) -> Ragged:
+        """Those of each concept in the lexicon; for one that has none, the column of zeros."""
+        named, count = self.lexicon.concept, len(self.ontology)
+        concepts = np.append(named, np.flatnonzero(np.bincount(named, minlength=count) == 0))
+        return Ragged.from_pairs(count, concepts, np.minimum(np.arange(len(concepts)), len(named)))
+
+    def _index(self) -> tuple[Tokens, ...]:
         phrases = self.lexicon.phrases.all
         said = [words(definition) for definition in self.ontology.definitions.all]
-        named = [stems(words(label)) for label in self.ontology.names.labels.all]
+        named = [roots(words(label)) for label in self.ontology.names.labels.all]
         others: list[set[str]] = [set() for _ in named]
         for phrase, concept in zip(phrases, self.lexicon.concept.tolist(), strict=True):
-            others[concept].update(stems(phrase.split()))
+            others[concept].update(roots(phrase.split()))
         return (
-            Bags.of(_name_tokens(phrase.split()) for phrase in phrases),
-            Bags.of(_shape(phrase.split()) for phrase in phrases),
-            Bags.of(map(pieces, phrases)),
-            Bags.of(
-                [*name, *sorted(other), *stems(text)] for name, other, text in zip(named, others, said, strict=True)
+            Tokens.of(_name_tokens(phrase.split()) for phrase in phrases),
+            Tokens.of(_shape(phrase.split()) for phrase in phrases),
+            Tokens.of(map(pieces, phrases)),
+            Tokens.of(
+                [*name, *sorted(other), *roots(text)] for name, other, text in zip(named, others, said, strict=True)
             ),
-            Bags.of(map(_opening, said)),
+            Tokens.of(map(_opening, said)),
         )
 
 
 def _name_tokens(name: list[str]) -> list[str]:
-    return stems(name) or name
+    return roots(name) or name
 
 
 def _shape(name: list[str]) -> list[str]:
@@ -90,10 +118,10 @@ def _shape(name: list[str]) -> list[str]:
     if not name:
         return []
     head = name[genus.head_of(name) - 1]
-    ends = [f"head {stem(head)}", f"suffix {head[-4:]}", f"first {stem(name[0])}", f"last {stem(name[-1])}"]
-    return ends + [f"{stem(first)} {stem(second)}" for first, second in pairwise(name)]
+    ends = [f"head {root(head)}", f"suffix {head[-4:]}", f"first {root(name[0])}", f"last {root(name[-1])}"]
+    return ends + [f"{root(first)} {root(second)}" for first, second in pairwise(name)]
 
 
 def _opening(text: list[str]) -> list[str]:
-    start = [stem(word) for word in text[: 2 * _OPENING]]
-    return stems(text[:20])[:_OPENING] + [f"{first} {second}" for first, second in pairwise(start)]
+    start = [root(word) for word in text[: 2 * _OPENING]]
+    return roots(text[:20])[:_OPENING] + [f"{first} {second}" for first, second in pairwise(start)]

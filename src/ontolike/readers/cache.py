@@ -12,17 +12,18 @@ import mmap
 import os
 import pickle
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import xxhash
 
 from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Stored
+from ontolike.readers.saving import whole_file
 
 T = TypeVar("T")
 Consulted = dict[str, str]  # further files that a build looked for, such as imports, and their digests
@@ -78,23 +79,6 @@ def may_hold(size: int) -> bool:
     return False
 
 
-@contextmanager
-def whole_file(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
-    """Write a file that appears whole or not at all; if `durable`, even after a power cut."""
-    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
-    try:
-        with partial.open("xb") as file:
-            with suppress(OSError):  # a private file stays private when it is replaced
-                partial.chmod(path.stat().st_mode & 0o777)
-            yield file
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def _unchanged(files: Consulted) -> bool:
     return all(digest(Path(path)) == known for path, known in files.items())
 
@@ -102,9 +86,9 @@ def _unchanged(files: Consulted) -> bool:
 @cache
 def _code() -> list[tuple[int, int]]:
     """Entries belong to the code that built them."""
-    package = Path(__file__).parent.parent
-    sources = sorted(file for layer in ("readers", "model", "kernels") for file in (package / layer).rglob("*.py"))
-    return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, sources)]
+    walk = os.walk(Path(__file__).parent.parent)
+    sources = sorted(f"{home}/{name}" for home, _, names in walk for name in names if name.endswith(".py"))
+    return [(status.st_size, status.st_mtime_ns) for status in map(os.stat, sources)]
 
 
 class _Records(pickle.Unpickler):

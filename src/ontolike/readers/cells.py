@@ -54,7 +54,7 @@ def sheets(document: Document) -> Iterator[tuple[str, pl.DataFrame]]:
 
 def delimited(data: bytes, name: str, *, whole: bool = True) -> pl.DataFrame:
     """The column `line`, then a column for each field. Unless `whole`, the data may end within a character or quote."""
-    data = _as_utf8(data, name, "strict") if whole else _as_utf8(data, name, "ignore").replace(b'"', b"")
+    data = as_utf8(data, name, "strict") if whole else as_utf8(data, name, "ignore").replace(b'"', b"")
     if data.startswith(b"```"):  # pasted from a chat or a README
         data = re.sub(rb"(?m)^```.*", b"", data)
     if b"\r" in data:
@@ -76,7 +76,7 @@ def delimited(data: bytes, name: str, *, whole: bool = True) -> pl.DataFrame:
     return cells.with_columns(pl.exclude("line").str.replace(_FORMULA_GUARD, "$1")) if b"'" in data else cells
 
 
-def _as_utf8(data: bytes, name: str, errors: str) -> bytes:
+def as_utf8(data: bytes, name: str, errors: str) -> bytes:
     if b"\0" not in data[:4096] and (data.isascii() or data.decode(errors="ignore").encode() == data):
         return data.removeprefix(b"\xef\xbb\xbf").replace(b"\0", b"")
     import chardet

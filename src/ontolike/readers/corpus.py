@@ -20,7 +20,7 @@ from ontolike.errors import FileError, OptionError, listing
 from ontolike.kernels.arrays import Array, Stored, batches
 from ontolike.model.texts import Texts
 from ontolike.readers import cache
-from ontolike.readers.cells import _as_utf8
+from ontolike.readers.cells import as_utf8
 from ontolike.readers.documents import Document, documents
 from ontolike.readers.load import regular_files
 
@@ -141,7 +141,7 @@ def _passages(paths: list[str], analyses: list[tuple[str, str]]) -> Iterator[tup
         if binary or not (document.chosen or ending in _ENDINGS):
             skipped.append(document.name)
             continue
-        text = _as_utf8(document.read(), document.name, "strict").decode()
+        text = as_utf8(document.read(), document.name, "strict").decode()
         if start.startswith(b"{") and re.search(rf'"format"\s*:\s*"{MEANINGS}"', text):
             analyses.append((document.name, text))
             yield from ((document.name, each) for each in _analysed(document.name, text))

@@ -7,7 +7,6 @@ import os
 import re
 import time
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
@@ -18,6 +17,7 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from ontolike.errors import FileError, OptionError
+from ontolike.kernels.threads import Progress
 from ontolike.readers.corpus import Corpus
 
 API = "https://en.wikipedia.org/w/api.php"
@@ -29,9 +29,7 @@ _MOST_BYTES = 32 << 20  # of one answer
 _BUSY = {429, 500, 502, 503, 504}
 
 
-def gather(
-    term: str, mention: re.Pattern[str], api: str = API, progress: Callable[[int, int], object] | None = None
-) -> list[str]:
+def gather(term: str, mention: re.Pattern[str], api: str = API, progress: Progress | None = None) -> list[str]:
     """One request at a time, following the API's continuation. Only the term is sent."""
     if not re.match(r"https?://", api):
         raise OptionError(f"{api!r} is no address of a MediaWiki API. Give one such as {API}.")

@@ -12,6 +12,7 @@ import xxhash
 
 from ontolike.errors import FileError, OptionError
 from ontolike.readers import cache
+from ontolike.readers.saving import whole_file
 
 _OBO = "https://purl.obolibrary.org/obo"
 _OEWN = "https://en-word.net/static/english-wordnet-2025.xml.gz"
@@ -69,7 +70,7 @@ def _fetch(url: str) -> Path:
     shown = re.sub(r"(?<=//)[^/]*@|\?.*", "", url)  # without a password or token
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with cache.whole_file(path) as file:
+        with whole_file(path) as file:
             _copy(url, file, path.name)
             file.flush()
             Document(shown, lambda: Path(file.name).open("rb"), file.tell()).refuse_if_void()  # noqa: SIM115

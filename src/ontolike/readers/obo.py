@@ -4,12 +4,14 @@ import re
 
 import polars as pl
 
+from ontolike.model.annotations import GO_ASPECTS
 from ontolike.model.draft import Draft, note_rows
+from ontolike.model.iris import OBO
 from ontolike.readers.documents import Document, utf8
 from ontolike.readers.formats import Reading
 from ontolike.readers.properties import BOOKKEEPING, OPAQUE, frame_names
 
-GO_NAMESPACES = ["biological_process", "molecular_function", "cellular_component"]
+GO_NAMESPACES = list(GO_ASPECTS.values())
 
 _TOKEN = r"(?:[^\s\\!{]|\\.)+"
 _QUOTED = r'"((?:[^"\\]|\\.)*)"'
@@ -88,7 +90,7 @@ def _header(header: list[tuple[str, str]], document: Document, reading: Reading)
         if tag == "data-version":
             reading.draft.release = reading.draft.release or value
         elif tag == "ontology":
-            reading.ontologies.update(f"http://purl.obolibrary.org/obo/{first}.{end}" for end in ("obo", "owl"))
+            reading.ontologies.update(f"{OBO}{first}.{end}" for end in ("obo", "owl"))
         elif tag == "idspace" and second:
             reading.draft.prefixes[first] = second
         elif tag == "import" and first:

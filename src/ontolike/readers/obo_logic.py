@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import polars as pl
 
 from ontolike.model.draft import Draft
+from ontolike.model.iris import OWL
 from ontolike.readers.owl import vocabulary as terms
 from ontolike.readers.owl.reasoner import classify
 from ontolike.readers.owl.statements import Axiom, Expression, has_value
-from ontolike.readers.owl.vocabulary import EQUIVALENT, OWL, SUBCLASS, SUBPROPERTY, TYPE
+from ontolike.readers.owl.vocabulary import EQUIVALENT, SUBCLASS, SUBPROPERTY, TYPE
 
 _OF_RELATIONS = {
     "is_a": SUBPROPERTY,

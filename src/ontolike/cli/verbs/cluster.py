@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from ontolike.cli.flags import Items, Samples, Scoring, Seed, Source, grouped
 from ontolike.cli.output import Output
-from ontolike.cli.things import argument, candidates, knows, read_names, read_queries
+from ontolike.cli.things import argument, candidates, read_names, read_queries
 from ontolike.errors import OptionError
 from ontolike.measures.measure import Measure
 from ontolike.readers.annotations import read_phenopackets
@@ -79,6 +79,6 @@ def _listed(measure: Measure, names: list[str] | None, under: str | None) -> Any
     if len(given) > 1:
         return given
     only = given[0]
-    if names[0] == "-" or not knows(measure, only):
+    if names[0] == "-" or not measure.operands.knows(only):
         return names[0] if names[0] == "-" else Path(names[0])
     return only if isinstance(only, list) else [only]

@@ -5,7 +5,7 @@ from typer import Argument, Option
 from ontolike.cli.exports import OF_PAIRS, write_pairs
 from ontolike.cli.flags import Excluded, Items, Scoring, Source, grouped
 from ontolike.cli.output import Output, printable
-from ontolike.cli.things import knows, one_thing, read_pairs, thing, things
+from ontolike.cli.things import one_thing, read_pairs, thing, things
 from ontolike.errors import AmbiguousName, OptionError, UnknownName
 from ontolike.measures.explanation import Explanation
 from ontolike.measures.measure import Measure
@@ -70,7 +70,7 @@ def _compare_file(measure: Measure, path: str, explain: bool, output: Output) ->
     except (UnknownName, AmbiguousName) as error:
         raise type(error)(f"{rows['file'][0]}:{rows['line'][error.position]}: {error}") from None
     if explain:
-        known = [knows(measure, a) and knows(measure, b) for a, b in zip(left, right, strict=True)]
+        known = [measure.operands.knows(a) and measure.operands.knows(b) for a, b in zip(left, right, strict=True)]
         whys = [
             measure.explain(a, b) if scored else Explanation(a=a, b=b, score=None)
             for a, b, scored in zip(left, right, known, strict=True)

@@ -2,7 +2,6 @@ import logging
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
-import numpy as np
 from typer import Argument, Option
 
 from ontolike.cli.flags import Excluded, Items, Limit, Samples, Scoring, Seed, Source, assignments, grouped
@@ -11,10 +10,11 @@ from ontolike.cli.pairs import Workers
 from ontolike.cli.progress import progress
 from ontolike.cli.things import argument, candidates, read_queries, thing
 from ontolike.errors import OptionError, listing
+from ontolike.kernels.threads import Progress
 from ontolike.measures.measure import Measure
 from ontolike.measures.operands import Side
 from ontolike.measures.partitions import Run
-from ontolike.measures.streams import Cut, Progress
+from ontolike.measures.streams import Cut
 from ontolike.model.annotations import Annotations
 from ontolike.model.findings import Findings
 from ontolike.model.queries import Frame, Text
@@ -62,7 +62,7 @@ def command(
         """Likelihood is the best that we know for findings against items that state their frequencies."""
         of_item = any(annotations.find(name, exact=name in annotations.ontology) for name in names or [])
         tuned = scoring.ic or scoring.combine != "bma" or under or of_item
-        if not excluded and (tuned or np.isnan(annotations.rows.frequency).all()):
+        if not excluded and (tuned or not annotations.has_frequencies):
             return None
         _notes.info("Items are ranked by likelihood, which is for research and not for diagnosis. -m chooses another.")
         return "likelihood"

@@ -1,17 +1,16 @@
 """Measures of how concepts are named and described."""
 
-from typing import Any
-
 from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.overlap import SUM_OF_LESSER, SUM_OF_PRODUCTS
+from ontolike.measures.derived import documents_of
 from ontolike.measures.formula import Formula
-from ontolike.measures.kept import kept
 from ontolike.measures.overlaps import Amount, Overlap
 from ontolike.measures.record import scored_by
 from ontolike.measures.scorer import Scorer, Setting
 from ontolike.model.queries import Frame, Text
-from ontolike.model.terms import Documents, Triples
+from ontolike.model.terms import Triples
+from ontolike.readers.kept import kept
 
 
 @scored_by("the cosine of tf-idf vectors", "Bernstein, Kaufmann, Bürki and Klein 2005")
@@ -24,12 +23,11 @@ def tfidf(setting: Setting, *, related: bool = True) -> Scorer:
     if related not in (True, False):
         raise OptionError(f"related must be true or false, not {related!r}.")
     ontology = setting.ontology
-    documents = kept(ontology, f"documents {bool(related)}", lambda: Documents.of(ontology, related=bool(related)))
-
-    def encode(query: Any) -> tuple[Array, Array]:
-        return documents.vector(str(query), len(ontology))
-
-    words = Overlap(SUM_OF_PRODUCTS, documents.vectors, len(documents.idf), documents.shown.__getitem__, encode)
+    documents = documents_of(ontology, related=bool(related))
+    bags = documents.bags
+    words = Overlap(
+        SUM_OF_PRODUCTS, bags.rows, bags.width, documents.shown.__getitem__, lambda query: documents.vector(str(query))
+    )
     return Formula(ontology, lambda cosine: cosine, {"cosine": words}, takes=(Text, Frame))
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array, Ragged, firsts
 from ontolike.kernels.overlap import SUM_OF_PRODUCTS, Postings, fold_pairs
-from ontolike.measures.kept import kept
 from ontolike.measures.scorer import Scorer, Tiler, Units
 from ontolike.model.ontology import Ontology
+from ontolike.readers.kept import kept
 
 _OPPOSITE = ("antonym", "opposite", "opposite_of", "is_opposite_of")
 _HUB = 40  # links, beyond which a concept is a dead end for a walk

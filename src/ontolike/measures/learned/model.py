@@ -15,13 +15,13 @@ import xxhash
 
 from ontolike.errors import FileError, OptionError, listing, not_one_of
 from ontolike.kernels.arrays import Array
+from ontolike.kernels.ranks import spearman
 from ontolike.measures import catalogue
 from ontolike.measures.learned.blended import Blended, surviving
 from ontolike.measures.learned.features import Features
 from ontolike.measures.learned.people import cluster_by_tree, traits_of
 from ontolike.measures.learned.record import FORMULA, Learned
 from ontolike.measures.learned.saved import Panel, Saved
-from ontolike.measures.learned.targets import spearman
 from ontolike.measures.learned.things import Things
 from ontolike.measures.measure import Measure
 from ontolike.measures.scorer import Scorer, Setting

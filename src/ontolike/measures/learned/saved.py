@@ -14,7 +14,7 @@ import numpy as np
 
 import ontolike
 from ontolike.errors import FileError
-from ontolike.readers.cache import whole_file
+from ontolike.readers.saving import saving
 
 FORMAT, VERSION = "ontolike-model", 1
 METHODS = ("blend", "clusters")
@@ -79,11 +79,8 @@ class Saved:
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        try:
-            with whole_file(Path(path).expanduser().resolve()) as file:
-                file.write(self.to_json().encode())
-        except OSError as error:
-            raise FileError(f"Cannot write {path}: {error.strerror or error}.") from None
+        with saving(path) as file:
+            file.write(self.to_json().encode())
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Saved:

@@ -8,15 +8,10 @@ import numpy as np
 
 from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array
+from ontolike.kernels.ranks import centred_ranks
 
 USUAL_SPREAD = 0.28  # the standard deviation of ratings that cover the scale evenly
 _HALF_RANKED = 10  # with this many ratings, their ranks count as much as their values
-
-
-def ranks(values: Array) -> Array:
-    """Between 0 and 1, with ties at their mean rank."""
-    _, at, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return ((np.cumsum(counts) - counts / 2) / len(values))[at]
 
 
 def on_unit_scale(values: Array, scale: tuple[float, float] | None) -> Array:
@@ -28,8 +23,8 @@ def evened(values: Array, spread: float) -> Array:
     """People use a scale unevenly, and only the order of their answers can be compared. Few ratings stay as given."""
     if not np.ptp(values):
         return values
-    order, share = ranks(values), len(values) / (len(values) + _HALF_RANKED)
-    return (1 - share) * values + share * (values.mean() + (order - 0.5) * spread / order.std())
+    order, share = centred_ranks(values[None])[0], len(values) / (len(values) + _HALF_RANKED)
+    return (1 - share) * values + share * (values.mean() + order * spread / order.std())
 
 
 def recency(count: int, half_life: float | None) -> Array:
@@ -39,11 +34,3 @@ def recency(count: int, half_life: float | None) -> Array:
     if not (isinstance(half_life, int | float) and 0 < half_life <= math.inf):
         raise OptionError(f"half_life is a number of ratings above 0, not {half_life!r}.")
     return np.maximum(0.5 ** (np.arange(count)[::-1] / half_life), 1e-6)
-
-
-def spearman(a: Array, b: Array) -> float:
-    """Corrected for ties. NaN where there are fewer than three entries or one side does not vary."""
-    if len(a) < 3 or a.min() == a.max() or b.min() == b.max():
-        return math.nan
-    first, second = ranks(a) - 0.5, ranks(b) - 0.5
-    return float(first @ second / math.sqrt((first @ first) * (second @ second)))

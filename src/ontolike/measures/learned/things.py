@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from ontolike.kernels.arrays import Array, Ragged, offsets, spans
+from ontolike.kernels.arrays import Array, Ragged, offsets, products
 from ontolike.kernels.threads import slices
 from ontolike.measures.embeddings import concept_vectors, embed, unit
 from ontolike.measures.scorer import Scorer, Tiler, Units
@@ -134,9 +134,7 @@ class Aligned(Meeting):
         """Where each pair's cells start, and each cell's two entries among the senses."""
         starts, sizes = self.left.senses.starts, self.left.senses.sizes
         rows, columns = sizes[self.first], sizes[self.second]
-        widths = np.repeat(columns, rows)
-        across = spans(np.repeat(starts[self.second], rows), widths)
-        return offsets(rows * columns)[:-1], np.repeat(spans(starts[self.first], rows), widths), across
+        return offsets(rows * columns)[:-1], *products(starts[self.first], rows, starts[self.second], columns)
 
     def scores(self, scorer: Scorer) -> Array:
         return scorer.pairs(*(units_of(scorer, self.left.senses.items[side]) for side in self._cells[1:]))

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, hstack
 
 from ontolike.kernels.arrays import Array, Ragged
 from ontolike.kernels.threads import slices
+from ontolike.measures.derived import documents_of
 from ontolike.measures.learned.contrasts import Contrasts
 from ontolike.measures.learned.things import Aligned, Crossed, Meeting, Things, dot_pairs
 
@@ -23,19 +24,15 @@ _CELLS = 1 << 21
 def traits(things: Things) -> list[Any]:
     """Matrices with a row a thing. Their dot products add up to how alike two things are."""
     if not things.traits:
-        from ontolike.measures.kept import kept
-        from ontolike.model.terms import Documents
-
         ontology, senses = things.ontology, things.senses.items
         above = ontology.is_a_hierarchy.ancestors.take(senses)
-        assert above.values is not None
         blocks = [
             (_FRAME, ontology.frames.counted(senses), len(ontology.frames.keys)),
             (_ANCESTORS, above.with_values((above.values > 0) * 0.8**above.values), len(ontology)),
         ]
         if not things.embedding:
-            documents = kept(ontology, "documents True", lambda: Documents.of(ontology, related=True))
-            blocks.append((_TEXT, documents.vectors.take(senses), len(documents.idf)))
+            bags = documents_of(ontology, related=True).bags
+            blocks.append((_TEXT, bags.rows.take(senses), bags.width))
         sparse = hstack([_unit_rows(rows, width) * weight**0.5 for weight, rows, width in blocks], format="csr")
         if not things.plain:
             sparse = csr_array((things.shares**0.5, np.arange(len(senses)), things.senses.starts)) @ sparse
@@ -44,7 +41,6 @@ def traits(things: Things) -> list[Any]:
 
 
 def _unit_rows(rows: Ragged, width: int) -> Any:
-    assert rows.values is not None
     lengths = np.sqrt(rows.reduce(np.add, rows.values.astype(float) ** 2, 0)).clip(1e-12)
     return csr_array(
         (rows.values / np.repeat(lengths, rows.sizes), rows.items, rows.starts), (len(rows), max(1, width))

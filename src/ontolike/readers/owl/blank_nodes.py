@@ -6,23 +6,12 @@ from collections.abc import Iterator
 import polars as pl
 
 from ontolike.errors import FileError
+from ontolike.model.iris import OWL, RDF, XSD
 from ontolike.model.report import Report
 from ontolike.readers.documents import Document
 from ontolike.readers.nesting import MOST_NESTING, too_deep
 from ontolike.readers.owl.statements import Expression, Statements, has_value
-from ontolike.readers.owl.vocabulary import (
-    DOMAIN,
-    EQUIVALENT,
-    INVERSE,
-    OWL,
-    RANGE,
-    RDF,
-    SUBCLASS,
-    SUBPROPERTY,
-    THING,
-    TYPE,
-    XSD,
-)
+from ontolike.readers.owl.vocabulary import DOMAIN, EQUIVALENT, INVERSE, RANGE, SUBCLASS, SUBPROPERTY, THING, TYPE
 
 _LISTS = {"intersectionOf": "and", "unionOf": "or", "disjointUnionOf": "or", "oneOf": "oneOf"}
 _FILLERS = {"someValuesFrom": "some", "allValuesFrom": "only"}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from ontolike.model.draft import Draft
+from ontolike.model.iris import DCT, OBO, OBO_IN_OWL, OWL, SKOS
 from ontolike.model.names import folded
 from ontolike.readers.formats import Reading
 from ontolike.readers.obo import GO_NAMESPACES
@@ -12,12 +13,12 @@ from ontolike.readers.owl import vocabulary as terms
 from ontolike.readers.owl.entities import BROADER, NARROWER, Entities, among, conjuncts, union, without
 from ontolike.readers.owl.slots import add_frames, assertions
 from ontolike.readers.owl.statements import Axiom
-from ontolike.readers.owl.vocabulary import EQUIVALENT, OBO, OBO_IN_OWL, OWL, SAME, SUBCLASS, TYPE, short_ids
+from ontolike.readers.owl.vocabulary import EQUIVALENT, SAME, SUBCLASS, TYPE, short_ids
 from ontolike.readers.owl.wording import Wording
 
 _subject, _object = pl.col("subject"), pl.col("object")
 _LINK = {"id": pl.String, "parent": pl.String, "implied": pl.Boolean}
-_SUCCESSORS = {OBO + "IAO_0100001": True, terms.DCT + "isReplacedBy": True, OBO_IN_OWL + "consider": False}
+_SUCCESSORS = {OBO + "IAO_0100001": True, DCT + "isReplacedBy": True, OBO_IN_OWL + "consider": False}
 _LOGICAL = [EQUIVALENT, SAME, terms.SUBPROPERTY, terms.SAME_PROPERTY, terms.INVERSE, terms.DOMAIN, terms.RANGE]
 
 
@@ -35,7 +36,7 @@ def interpret(triples: pl.DataFrame, axioms: Sequence[Axiom], reading: Reading, 
     draft.add("names", of_concepts(wording.synonyms()))
     former = of_concepts(entities.rows(OBO_IN_OWL + "hasAlternativeId"))
     draft.add("names", former.select("id", name="object", kind=pl.lit("alias")))
-    draft.add("names", _short_names(concepts, of_concepts(entities.rows(terms.SKOS + "notation"))))
+    draft.add("names", _short_names(concepts, of_concepts(entities.rows(SKOS + "notation"))))
     for predicate, certain in _SUCCESSORS.items():
         rows = entities.rows(predicate).join(ids.filter(concepts["obsolete"]), on="subject")
         draft.add("successors", rows.with_columns(successor=short_ids(rows["object"], draft.prefixes), certain=certain))

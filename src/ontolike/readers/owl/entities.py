@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
+from ontolike.model.iris import OWL, RDF, RDFS, SKOS, SKOS_XL
 from ontolike.readers.owl import vocabulary as terms
 from ontolike.readers.owl.statements import TRIPLE, Axiom, Expression
-from ontolike.readers.owl.vocabulary import EQUIVALENT, OWL, RDF, RDFS, SKOS, SUBCLASS, TYPE, schema
+from ontolike.readers.owl.vocabulary import EQUIVALENT, SUBCLASS, TYPE, schema
 
 _subject, _object = pl.col("subject"), pl.col("object")
 BROADER = {SKOS + "broader": False, SKOS + "broaderTransitive": True}  # and whether such a link is only implied
 NARROWER = {SKOS + "narrower": False, SKOS + "narrowerTransitive": True}
 _GROUPS = [SKOS + name for name in ("ConceptScheme", "Collection", "OrderedCollection")]
-_NOT_THINGS = [SKOS + "Concept", *_GROUPS, terms.SKOS_XL + "Label", RDF + "Property", OWL + "Ontology"]
+_NOT_THINGS = [SKOS + "Concept", *_GROUPS, SKOS_XL + "Label", RDF + "Property", OWL + "Ontology"]
 
 
 def among(column: pl.Expr, values: pl.Series) -> pl.Expr:

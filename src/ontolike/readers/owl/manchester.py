@@ -5,13 +5,14 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TypeVar
 
+from ontolike.model.iris import OWL, XSD
 from ontolike.readers.documents import Document
 from ontolike.readers.formats import Reading
 from ontolike.readers.nesting import MOST_NESTING, too_deep
 from ontolike.readers.owl import vocabulary as terms
 from ontolike.readers.owl.statements import Expression, Statements, has_value, literal
 from ontolike.readers.owl.tokens import Tokens
-from ontolike.readers.owl.vocabulary import CHARACTERISTICS, OWL, THING, TYPE, XSD
+from ontolike.readers.owl.vocabulary import CHARACTERISTICS, THING, TYPE
 
 T = TypeVar("T")
 

@@ -6,12 +6,13 @@ from typing import Any
 import polars as pl
 
 from ontolike.errors import FileError
+from ontolike.model.iris import OBO_IN_OWL, OWL, RDFS
 from ontolike.readers.documents import Document, utf8
 from ontolike.readers.formats import Reading
 from ontolike.readers.nesting import parse_json
 from ontolike.readers.owl import vocabulary as terms
 from ontolike.readers.owl.statements import Statements, literal
-from ontolike.readers.owl.vocabulary import OBO_IN_OWL, OWL, SUBCLASS, TYPE
+from ontolike.readers.owl.vocabulary import SUBCLASS, TYPE
 
 _TYPES = {"CLASS": terms.CLASS, "INDIVIDUAL": terms.INDIVIDUAL, "PROPERTY": OWL + "ObjectProperty"}
 _PLAIN_EDGES = {
@@ -62,7 +63,7 @@ def _meta(id: str, meta: dict[str, Any], statements: Statements) -> None:
     said = [
         (terms.DEFINITION, (meta.get("definition") or {}).get("val")),
         (OWL + "deprecated", "true" if meta.get("deprecated") else None),
-        *((terms.RDFS + "comment", comment) for comment in _each(meta, "comments")),
+        *((RDFS + "comment", comment) for comment in _each(meta, "comments")),
         *((OBO_IN_OWL + each.get("pred", "hasRelatedSynonym"), each.get("val")) for each in _each(meta, "synonyms")),
         *((each["pred"], each.get("val")) for each in _each(meta, "basicPropertyValues")),
     ]

@@ -12,13 +12,14 @@ import pyoxigraph
 from pyoxigraph import RdfFormat
 
 from ontolike.errors import FileError
+from ontolike.model.iris import OBO_IN_OWL, OWL, SKOS_XL
 from ontolike.readers.documents import Document, Pieces, utf8
 from ontolike.readers.formats import Reading
 from ontolike.readers.markup import plain_xml
 from ontolike.readers.nesting import MOST_NESTING, parse_json, too_deep
 from ontolike.readers.owl.blank_nodes import STRUCTURE, resolve
 from ontolike.readers.owl.statements import PLAIN_TEXT, TRIPLE, Statements
-from ontolike.readers.owl.vocabulary import CLASS, OBO_IN_OWL, OWL, SKOS_XL, TYPE
+from ontolike.readers.owl.vocabulary import CLASS, TYPE
 
 MOST_ELEMENTS = 5000  # inside one another; some tools write a list as two for each item
 

@@ -7,23 +7,12 @@ is assumed: `min 2` implies `some`, and each member of a union implies the union
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ontolike.model.iris import OWL, RDFS, XSD
 from ontolike.model.report import Report
 from ontolike.readers.owl.roles import Roles, inverse
 from ontolike.readers.owl.saturation import Role, Saturation
 from ontolike.readers.owl.statements import Axiom, Expression
-from ontolike.readers.owl.vocabulary import (
-    DOMAIN,
-    EQUIVALENT,
-    INVERSE,
-    OWL,
-    RANGE,
-    RDFS,
-    SAME,
-    SUBCLASS,
-    THING,
-    TYPE,
-    XSD,
-)
+from ontolike.readers.owl.vocabulary import DOMAIN, EQUIVALENT, INVERSE, RANGE, SAME, SUBCLASS, THING, TYPE
 
 _OUTSIDE_EL = {"or", "not", "only", "min", "max", "exactly", "inverse", "range"}
 _TRAITS_OUTSIDE_EL = {

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+from ontolike.model.iris import OWL
 from ontolike.readers.owl.saturation import Role
 from ontolike.readers.owl.statements import Axiom, Expression
-from ontolike.readers.owl.vocabulary import DOMAIN, INVERSE, OWL, RANGE, SAME_PROPERTY, SUBPROPERTY, TYPE
+from ontolike.readers.owl.vocabulary import DOMAIN, INVERSE, RANGE, SAME_PROPERTY, SUBPROPERTY, TYPE
 
 
 def inverse(role: Role) -> Role:

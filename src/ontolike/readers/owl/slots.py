@@ -8,11 +8,12 @@ from typing import NamedTuple
 import polars as pl
 
 from ontolike.model.draft import Draft
+from ontolike.model.iris import OBO, RDFS, SKOS, XSD
 from ontolike.readers.owl import vocabulary as terms
 from ontolike.readers.owl import wording
 from ontolike.readers.owl.entities import Entities, among, conjuncts
 from ontolike.readers.owl.statements import Expression
-from ontolike.readers.owl.vocabulary import DOMAIN, EQUIVALENT, RANGE, SKOS, SUBCLASS, THING, TYPE, schema, short_ids
+from ontolike.readers.owl.vocabulary import DOMAIN, EQUIVALENT, RANGE, SUBCLASS, THING, TYPE, schema, short_ids
 from ontolike.readers.properties import BOOKKEEPING, frame_names
 
 _FACT = {
@@ -26,12 +27,12 @@ _FACT = {
 }
 _SIGNS = {"minInclusive": ">=", "minExclusive": ">", "maxInclusive": "<=", "maxExclusive": "<"}
 _SIGNED = {
-    terms.XSD + "positiveInteger": "(>= 1)",
-    terms.XSD + "nonNegativeInteger": "(>= 0)",
-    terms.XSD + "negativeInteger": "(<= -1)",
-    terms.XSD + "nonPositiveInteger": "(<= 0)",
+    XSD + "positiveInteger": "(>= 1)",
+    XSD + "nonNegativeInteger": "(>= 0)",
+    XSD + "negativeInteger": "(<= -1)",
+    XSD + "nonPositiveInteger": "(<= 0)",
 }
-_IN_TAXON = terms.OBO + "RO_0002162"  # its denial is the annotation "never in taxon", spelt out for reasoners
+_IN_TAXON = OBO + "RO_0002162"  # its denial is the annotation "never in taxon", spelt out for reasoners
 _WHOLE = re.compile(r".*#(?:\w*[Ii]nteger|\w*(?:[Ii]nt|[Ll]ong|[Ss]hort|[Bb]yte))")
 
 
@@ -127,7 +128,7 @@ class _Slots:
         plain = self._entities.links(*predicates).drop("tag").sort("subject", "object").iter_rows()
         for property, predicate, end in [*plain, *self._entities.axioms]:
             # The OBO formats hold only named ends, and an OBO ontology must give the same frames in each format.
-            if predicate in predicates and (isinstance(end, str) or not str(property).startswith(terms.OBO)):
+            if predicate in predicates and (isinstance(end, str) or not str(property).startswith(OBO)):
                 found[property].append(end)
         return found
 
@@ -149,7 +150,7 @@ class _Slots:
             return
         facet = "sem" if kind in ("only", "max") or count == 0 else "value"
         # An unqualified cardinality counts whatever the property ranges over.
-        for each in self._ranges.get(property, [THING]) if filler in (THING, terms.RDFS + "Literal") else [filler]:
+        for each in self._ranges.get(property, [THING]) if filler in (THING, RDFS + "Literal") else [filler]:
             yield from ((property, value._replace(times=count or None)) for value in self._values(each, facet))
 
     def _values(self, filler: Expression, facet: str) -> Iterator[_Value]:

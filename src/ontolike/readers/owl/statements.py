@@ -17,9 +17,10 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
+from ontolike.model.iris import OWL, RDF, XSD
 from ontolike.readers.documents import Document
 from ontolike.readers.formats import Reading
-from ontolike.readers.owl.vocabulary import ANNOTATION, IMPORTS, OWL, RDF, TYPE, USUAL_PREFIXES, XSD
+from ontolike.readers.owl.vocabulary import ANNOTATION, IMPORTS, TYPE, USUAL_PREFIXES
 
 Expression: TypeAlias = str | tuple[Any, ...]
 Axiom: TypeAlias = tuple[Expression, str, Expression]

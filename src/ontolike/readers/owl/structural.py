@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 from xml.parsers import expat
 
 from ontolike.errors import FileError
+from ontolike.model.iris import OWL
 from ontolike.readers.documents import Document
 from ontolike.readers.formats import Reading
 from ontolike.readers.markup import plain_xml
@@ -15,7 +16,7 @@ from ontolike.readers.nesting import MOST_NESTING, too_deep
 from ontolike.readers.owl import vocabulary as terms
 from ontolike.readers.owl.statements import Expression, Statements, has_value, literal
 from ontolike.readers.owl.tokens import Tokens
-from ontolike.readers.owl.vocabulary import DECLARED, OWL, TYPE
+from ontolike.readers.owl.vocabulary import DECLARED, TYPE
 
 Tree = tuple[Any, ...]
 

@@ -5,15 +5,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-OWL = "http://www.w3.org/2002/07/owl#"
-XSD = "http://www.w3.org/2001/XMLSchema#"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
-SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
-DCT = "http://purl.org/dc/terms/"
-OBO = "http://purl.obolibrary.org/obo/"
-OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+from ontolike.model.iris import DCT, OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS, SKOS_XL, XSD
 
 TYPE, SUBCLASS, EQUIVALENT, SAME = RDF + "type", RDFS + "subClassOf", OWL + "equivalentClass", OWL + "sameAs"
 DOMAIN, RANGE, LABEL = RDFS + "domain", RDFS + "range", RDFS + "label"

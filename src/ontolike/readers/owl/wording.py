@@ -2,8 +2,9 @@
 
 import polars as pl
 
+from ontolike.model.iris import DCT, OBO, OBO_IN_OWL, RDFS, SKOS, SKOS_XL
 from ontolike.readers.owl.entities import Entities, among
-from ontolike.readers.owl.vocabulary import DCT, DEFINITION, LABEL, OBO, OBO_IN_OWL, RDFS, SKOS, SKOS_XL, schema
+from ontolike.readers.owl.vocabulary import DEFINITION, LABEL, schema
 
 _PREFERRED = [SKOS + "prefLabel", SKOS_XL + "prefLabel"]
 _LABELS = [LABEL, *_PREFERRED, *schema("name"), DCT + "title", "http://xmlns.com/foaf/0.1/name"]

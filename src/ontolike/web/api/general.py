@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
@@ -48,7 +47,7 @@ class Preparing(BaseModel):
 def overview(bench: Bench) -> Overview:
     """The ontology, the annotations, and the measures that can be named."""
     ontology, items, first = bench.ontology, bench.items, bench.shelf.first
-    has_frequencies = items is not None and not np.isnan(items.rows.frequency).all()
+    has_frequencies = items is not None and items.has_frequencies
     return Overview(
         ontolike.__version__,
         ", ".join(Path(file).name for file in ontology.origin.files),

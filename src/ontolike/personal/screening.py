@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ontolike.kernels.arrays import Array, firsts
-from ontolike.personal.agreement import centred_ranks, with_columns
+from ontolike.kernels.ranks import centred_ranks, with_columns
 from ontolike.personal.fitting import Training
 
 CARELESS, CHANGED = "careless", "changed method"

@@ -138,6 +138,18 @@ def test_a_constant_out_of_range_is_refused(onto, diseases, options):
         ol.measure(onto, "likelihood", ic=diseases, **options)
 
 
+def test_cached_profiles_belong_to_their_items_and_options(onto, diseases, monkeypatch):
+    def scores(unstated, among):
+        return ol.measure(onto, "likelihood", ic=diseases, unstated=unstated).search("lens", among).rows()
+
+    asked = [(0.2, diseases), (0.7, diseases), (0.2, {name: ["eye"] for name in diseases})]
+    expected = [scores(*each) for each in asked]
+    monkeypatch.setattr("ontolike.measures.diagnosis._WORTH_A_FILE", 1)
+    assert [scores(*each) for each in asked] == expected
+    monkeypatch.delattr("ontolike.measures.profiles.Profiles.of")
+    assert [scores(*each) for each in asked] == expected
+
+
 def test_an_unknown_excluded_finding_is_an_error(likelihood):
     with pytest.raises(ol.UnknownName, match="aortaa"):
         likelihood.search("lens", excluded=["aortaa"])

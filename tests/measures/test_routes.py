@@ -73,6 +73,8 @@ def test_sets_score_as_defined(combine, graph, name):
         as_sets = [[each if isinstance(each, list) else [each] for each in side] for side in (rows, columns)]
         expected = [[graph.combined(name, combine, a, b) for b in as_sets[1]] for a in as_sets[0]]
         np.testing.assert_allclose(by_every_route(measure, rows, columns), expected, atol=1e-6)
+    named = [[measure(a, b) for b in graph.items] for a in graph.items]
+    np.testing.assert_allclose(named, measure.matrix(sets), atol=1e-6)
     for square in (measure.setting.annotations, sets):  # which takes one direction and mirrors it
         np.testing.assert_allclose(measure.matrix(square), measure.matrix(sets, list(sets)), atol=1e-6)
 

@@ -1,5 +1,6 @@
 """The last step of a score: keep it in its range, and settle the two cases that a formula cannot."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,18 @@ class Bounds(NamedTuple):
         else:
             settled = self.settle(scores, fold == empty, keys[0][:, None] == keys[1])
             out[:] = settled[:, position] if len(position) else settled
+
+    def settler(self, empty: float) -> Callable[[Array, Array, Array, Array], Array]:
+        """`settle_tile` for small tiles of float64 and keys of int32, with the least overhead a call."""
+        limits, no_keys, no_row, tile = np.array([*self, empty]), np.zeros(0, np.int32), np.zeros(0), np.zeros((1, 1))
+        kernel = _settle.entry(tile, tile, limits, no_keys, no_keys, no_keys, no_row, tile)
+
+        def settled(scores: Array, fold: Array, rows: Array, columns: Array) -> Array:
+            out = np.empty(fold.shape)
+            kernel(np.ascontiguousarray(scores), fold, limits, rows, columns, no_keys, no_row, out)
+            return out
+
+        return settled
 
 
 @Kernel

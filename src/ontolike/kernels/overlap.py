@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, batches, firsts, offsets
+from ontolike.kernels.arrays import Array, Ragged, batches, firsts, looked_up, offsets
 from ontolike.kernels.compiling import ADD, MAX, MIN, MULTIPLY, NEUTRAL, UFUNCS, Kernel, apply, inlined, ledger, plain
+from ontolike.kernels.threads import slices
 
 _POSITIVE = 2**62 - 1  # an index masked by this needs no check for counting from the end
+_ENTRIES_AT_ONCE = 1 << 17  # whose temporaries stay in the processor's cache
 _u = np.uint64  # Numba vectorises a loop only if its indices cannot be negative
 
 
@@ -44,8 +46,16 @@ def fold_pairs(fold: Fold, left: Ragged, left_rows: Array, right: Ragged, right_
     """For each position, the fold of one row of `left` and one of `right`. Features rise within a row."""
     out = np.empty(len(left_rows))
     steps = len(left.items) / max(1, len(left)) + len(right.items) / max(1, len(right))
-    sides = (left.starts, left.items, left.values, left_rows, right.starts, right.items, right.values, right_rows)
-    _kernels(fold).pairs.run(len(out) * steps * 5e-7, *sides, out)
+    if ledger.compiles(len(out) * steps * 3e-8 + 1e-4):
+        sides = (left.starts, left.items, left.values, left_rows, right.starts, right.items, right.values, right_rows)
+        _kernels(fold).pairs(*sides, out)
+        return out
+    for part in slices(len(out), int(_ENTRIES_AT_ONCE / (1 + steps))):
+        ours, theirs = left.take(left_rows[part]), right.take(right_rows[part])
+        at, found = looked_up(np.append(theirs.keys(), _POSITIVE), ours.keys())
+        shared = np.flatnonzero(found)
+        met = UFUNCS[fold.meet](ours.values[shared], theirs.values[at[shared]], dtype=float)
+        out[part] = ours.keeping(shared).reduce(UFUNCS[fold.gather], met, fold.empty)
     return out
 
 
@@ -68,7 +78,7 @@ class Postings:
 
     def __post_init__(self) -> None:
         # Scanning the whole table and then picking is cheaper than copying most of it.
-        if self.picked is not None and 4 * len(self.picked) < len(self.table):
+        if self.picked is not None and 2 * len(self.picked) < len(self.table):
             self.table, self.picked = self.table.take(self.picked), None
 
     def tile(self, rows: Ragged) -> Array:
@@ -87,8 +97,7 @@ class Postings:
 
     @cached_property
     def _parts(self) -> list[Ragged]:
-        """Pieces of the table whose temporaries stay in the processor's cache."""
-        return [self.table.take(part) for part in batches(self.table.sizes, 1 << 17)] or [self.table]
+        return [self.table.take(part) for part in batches(self.table.sizes, _ENTRIES_AT_ONCE)] or [self.table]
 
     def _scan(self, own: Array, has: Array, part: Ragged) -> Array:
         shared = np.flatnonzero(has.take(part.items))

@@ -15,9 +15,12 @@ from ontolike.kernels.overlap import SUM_OF_PRODUCTS, Postings
 from ontolike.measures.details import details
 from ontolike.measures.profiles import BELOW, DENIED, EXACT, RARE, Profiles
 from ontolike.measures.scorer import Scorer, Setting, Tiler
+from ontolike.readers.cache import cached
+from ontolike.readers.kept import fingerprint
 
 _SPECIFIC = 0.6  # the chance that a case names a finding as precisely as the annotation does
 _CONTRADICTED = 0.5  # a finding that the item is stated to lack is this much as likely as an unrelated one
+_WORTH_A_FILE = 1000  # items
 _CELLS = 1 << 21  # of the findings that are scored at once
 
 
@@ -61,10 +64,11 @@ class Likelihood(Scorer):
         if not (constants.noise > 0 and 0 < constants.unstated < 1):
             raise OptionError("noise must be above 0, and unstated must lie between 0 and 1.")
         self.ontology, self.constants = setting.ontology, constants
+        self.annotations = setting.annotations
         self.ic = setting.ic * setting.information.unit
 
     def against(self, columns: Ragged) -> Tiler:
-        items = _Items(self, Profiles.of(columns, self.ontology.hierarchy, self.constants.unstated))
+        items = _Items(self, self._profiles(columns))
 
         def tile(rows: Ragged, out: Array) -> None:
             few = len(self.ic) * len(columns) <= _CELLS  # then all concepts fit at once, however many cases
@@ -101,7 +105,7 @@ class Likelihood(Scorer):
     def explain(self, a: Ragged, b: Ragged) -> dict[str, Any]:
         """The parts add up to the score."""
         case, show = self.cases(a), self.ontology.names.show
-        items = _Items(self, Profiles.of(b, self.ontology.hierarchy, self.constants.unstated))
+        items = _Items(self, self._profiles(b))
 
         def rows(findings: Ragged, values: Array) -> list[dict[str, Any]]:
             added = zip(findings.items.tolist(), (values[:, 0] * findings.values + 0.0).tolist(), strict=True)
@@ -115,6 +119,19 @@ class Likelihood(Scorer):
             why["excluded"] = rows(case.excluded, items.of_excluded(case.excluded.items))
             why["checklist"] = float(items.checklist(case)[0, 0])
         return why | {"coverage": float(items.coverage(case)[0, 0]), "prior": float(items.prior[0])}
+
+    def _profiles(self, items: Ragged) -> Profiles:
+        """Those of a large file of annotations are cached, since making them takes longer than a search."""
+        known, unstated = self.annotations, self.constants.unstated
+
+        def build(*_: object) -> Profiles:
+            return Profiles.of(items, self.ontology.hierarchy, unstated)
+
+        if known is None or not known.rows.origin.digest or not _WORTH_A_FILE <= len(items) == len(known):
+            return build()
+        return cached(
+            [], ("profiles", known.rows.origin.digest, self.ontology.origin.digest, fingerprint(items), unstated), build
+        )
 
     def _nearest(self, concept: int, item: Ragged, present: bool) -> dict[str, Any]:
         """The item's annotation that bears most on a finding, and how the two are related."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.bounds import Bounds
+from ontolike.kernels.compiling import ledger
 from ontolike.kernels.overlap import fold_one
 from ontolike.measures.overlaps import Amount, Overlap, are_concepts, identities
 from ontolike.measures.scorer import Scorer, Tiler, Units
@@ -77,11 +79,8 @@ class Formula(Scorer):
     def single(self, *, compiled: bool) -> Callable[[int, int], float]:
         in_bulk = super().single(compiled=compiled)
         first, *others = [fold_one(each.fold, each.valued, compiled=compiled) for each in self.overlaps.values()]
-        amounts = [amount.of_concepts.astype(float, copy=False).data for amount in self.amounts.values()]
-        function, empty, (low, high, unrelated, same) = self.function, self.empty, self.bounds
-        with np.errstate(all="ignore"), suppress(ArithmeticError):
-            if isinstance(function(*[1.0] * len(self.places)), np.generic):  # then it calls NumPy, which warns of 0 / 0
-                function = np.errstate(all="ignore")(function)
+        amounts = [each.data for each in self._of_concepts]
+        function, empty, (low, high, unrelated, same) = self._of_numbers, self.empty, self.bounds
         # Most formulas take one overlap, alone or before one amount of each side, and are called without a list.
         usual = not others and not any(each.decode for each in self.overlaps.values())
         amount = amounts[0] if usual and self.places == [0, 1, 2] else None
@@ -109,6 +108,31 @@ class Formula(Scorer):
 
         return score
 
+    def crossed(self, a: Array, b: Array) -> Array:
+        if not ledger.compiles():
+            return super().crossed(a, b)
+        folds = [np.empty((len(a), len(b))) for _ in self.overlaps]
+        for overlap, fold in zip(self.overlaps.values(), folds, strict=True):
+            overlap.crossed(a, b, fold)
+        amounts = self._of_concepts
+        scores = self._scores(folds, [each.take(a)[:, None] for each in amounts], [each.take(b) for each in amounts])
+        return self._settled(scores, folds[0], a, b)
+
+    def two_sets(self, a: Array, b: Array) -> float:
+        totals = [each.total_of for each in self.amounts.values() if each.total_of]
+        may_be_equal = len(a) == len(b) and a.sum() == b.sum()
+        if len(totals) == len(self.amounts) and not may_be_equal and ledger.compiles():
+            folds = [overlap.of_unions(a, b)[0] for overlap in self.overlaps.values()]
+            sums = [overlap.of_unions(a, b) for overlap in totals]
+            if folds[0] == self.empty:
+                return self.bounds.unrelated
+            quantities = self._decoded(folds) + [each[side] for side in (1, 2) for each in sums]
+            with suppress(ArithmeticError, TypeError):
+                score = float(self._of_numbers(*[quantities[place] for place in self.places]))
+                if self.bounds.low <= score <= self.bounds.high:
+                    return score
+        return super().two_sets(a, b)
+
     def explain(self, a: Units, b: Units) -> dict[str, Any]:
         folds, *amounts = self._quantities(a, b)
         with np.errstate(all="ignore"):
@@ -126,6 +150,21 @@ class Formula(Scorer):
             elif "ancestor" not in why:
                 why |= self._through([feature for feature, value in shared if value == shared[0][1]], a, b)
         return why
+
+    @cached_property
+    def _of_concepts(self) -> list[Array]:
+        return [amount.of_concepts.astype(float, copy=False) for amount in self.amounts.values()]
+
+    @cached_property
+    def _of_numbers(self) -> Callable[..., Any]:
+        with np.errstate(all="ignore"), suppress(ArithmeticError):
+            if isinstance(self.function(*[1.0] * len(self.places)), np.generic):  # it calls NumPy, which warns of 0 / 0
+                return np.errstate(all="ignore")(self.function)
+        return self.function
+
+    @cached_property
+    def _settled(self) -> Callable[[Array, Array, Array, Array], Array]:
+        return self.bounds.settler(self.empty)
 
     def _through(self, best: list[int], a: Units, b: Units) -> dict[str, Any]:
         """The deepest of the ancestors that decide the score, and the way up to it from each side."""

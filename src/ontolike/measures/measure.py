@@ -63,6 +63,7 @@ class Measure:
         self.operands = Operands(self.setting, self.name, self.scorer.takes, self.scorer.detailed)
         is_lenient(self.unknown)
         self._numbers: dict[str, int] = {}  # names that are known to be one concept
+        self._sets: dict[str, Array] = {}  # and those that are known to be an item
         self._single: Callable[[int, int], float] = self._counted_single
         self._calls = 0
         self._remembered: dict[int, tuple[Any, Side, Columns]] = {}
@@ -259,6 +260,8 @@ class Measure:
         return self.provenance | ({"aspect": chosen[0].aspect} if chosen and not own else {})
 
     def _first_call(self, a: Any, b: Any, unknown: str | None) -> float:
+        if type(a) is type(b) is str and a in self._sets and b in self._sets:
+            return self.engine.two_sets(self._sets[a], self._sets[b])
         lenient = is_lenient(unknown or self.unknown)
         try:
             first, second = self.operands.operand(a, lenient=lenient), self.operands.operand(b, lenient=lenient)
@@ -270,10 +273,13 @@ class Measure:
             self.setting.require_ic(np.array([first, second]))
             self._numbers.update((name, each) for name, each in ((a, first), (b, second)) if isinstance(name, str))
             return self._single(first, second)
-        if type(first) is type(second) is list and not self.scorer.whole_sets and {*map(type, first + second)} == {int}:
+        if type(first) is type(second) is list and not self.scorer.detailed and {*map(type, first + second)} == {int}:
             members = np.array(first + second, np.int32)
             self.setting.require_ic(members)
-            return self.engine.two_sets(members[: len(first)], members[len(first) :])
+            sets = members[: len(first)], members[len(first) :]
+            if type(a) is type(b) is str:
+                self._sets[a], self._sets[b] = sets[0].copy(), sets[1].copy()
+            return self.engine.two_sets(*sets)
         batches = [self.operands.detailed_batch([each]) for each in (first, second)]
         self.setting.require_ic(np.concatenate([concepts_in(batch) for batch in batches]))
         return float(self.engine.pairs(*batches)[0])

@@ -12,6 +12,7 @@ import numpy as np
 from ontolike.kernels.arrays import Array, Ragged, distinct, scrambled
 from ontolike.kernels.compiling import ADD, MIN, UFUNCS
 from ontolike.kernels.overlap import Fold, Postings, fold_pairs
+from ontolike.kernels.two_sets import fold_crossed, fold_unions
 from ontolike.measures.scorer import Units
 
 
@@ -31,6 +32,14 @@ class Overlap:
     @cached_property
     def valued(self) -> Ragged:
         return self._weighted(self.table)
+
+    @cached_property
+    def crossed(self) -> Callable[[Array, Array, Array], None]:
+        return fold_crossed(self.fold, self.valued, self.width)
+
+    @cached_property
+    def of_unions(self) -> Callable[[Array, Array], tuple[float, float, float]]:
+        return fold_unions(self.fold, self.valued, self.width)
 
     def postings(self, units: Units, dtype: type[np.floating]) -> Postings:
         if are_concepts(units):
@@ -115,12 +124,13 @@ class Amount:
     """A number for one thing."""
 
     of_concepts: Array
-    of_others: Callable[[Units], Array] | None = None  # for queries and whole sets, such as Overlap.totals
+    of_others: Callable[[Units], Array] | None = None  # for queries and whole sets
+    total_of: Overlap | None = None  # if it is the sum of the values there
 
     @classmethod
     def total(cls, overlap: Overlap) -> Amount:
         table = overlap.valued
-        return cls(table.reduce(np.add, table.values.astype(float, copy=False), 0), overlap.totals)
+        return cls(table.reduce(np.add, table.values.astype(float, copy=False), 0), overlap.totals, overlap)
 
     def __call__(self, units: Units) -> Array:
         if are_concepts(units):

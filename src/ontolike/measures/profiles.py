@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontolike.kernels.arrays import Array, Ragged, distinct
+from ontolike.kernels.arrays import Array, Ragged, Stored, distinct
 from ontolike.measures.details import details
 from ontolike.model.hierarchy import Hierarchy
 
@@ -19,8 +19,8 @@ _CASES_BEHIND_A_SHARE = 10  # where a frequency comes without its cohort
 _PRIOR_SEEN, _PRIOR_CASES = 1, 5
 
 
-@dataclass(frozen=True)
-class Profiles:
+@dataclass(frozen=True, eq=False, repr=False)
+class Profiles(Stored):
     features: Ragged  # a row an item
     findings: Array  # how many a case of the item is expected to show
     cohort: Array  # the largest behind any of its frequencies

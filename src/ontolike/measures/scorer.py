@@ -93,6 +93,14 @@ class Scorer(ABC):
         """A function that scores two concepts. `compiled` says that it will be called often enough for Numba."""
         return lambda a, b: float(self.pairs(self.units(a), self.units(b))[0])
 
+    def crossed(self, a: Array, b: Array) -> Array:
+        """Each of a few concepts with each of a few others, as float64."""
+        return self.pairs(a.repeat(len(b)), b[None].repeat(len(a), 0).ravel()).reshape(len(a), -1)
+
+    def two_sets(self, a: Array, b: Array) -> float:
+        """The score of two sets of concepts, if it compares `whole_sets`."""
+        return float(self.pairs(Ragged.of([a]), Ragged.of([b]))[0])
+
     def explain(self, a: Units, b: Units) -> dict[str, Any]:
         """Why one unit scores as it does with another: strings, numbers, and lists and dicts of them."""
         return {}

@@ -154,7 +154,7 @@ class SlotMatching(Scorer):
         met = int(frames.sizes[left].sum() + frames.sizes[right].sum())
         remembered = min(_MOST_REMEMBERED, 1 << met.bit_length())
         frame_pairs(self.soft).run(
-            met * 3e-6 + len(left) * 1e-6,
+            (met * 2.3e-7 + min(met, len(slots.values.items)) * 3e-6) * (1 + self.soft) + len(left) * 1e-6,
             *(left, right, frames.starts, frames.items, slots.property, self._weights(slots), slots.relative),
             *(kin.starts, kin.items, kin.values),
             *(array for arrays in self._table(slots) for array in arrays),

@@ -48,20 +48,21 @@ class Engine:
         jobs = slices(len(left), _PAIRS_A_JOB) if costs is None else list(batches(costs, 4 * _PAIRS_A_JOB))
         if len(jobs) == 1:
             return self._pairs(left, right)
-        ledger.compiles(4e-6 * (len(left) if costs is None else costs.sum()))
+        ledger.compiles(5e-7 * (len(left) if costs is None else costs.sum()))
         parts = in_order(lambda part: self._pairs(take(left, part), take(right, part)), jobs, self.threads)
         return np.concatenate([np.zeros(0), *parts])
 
     def two_sets(self, first: Array, second: Array) -> float:
-        """`pairs` for one set of concepts on each side, with a third of the overhead."""
+        """`pairs` for one set of concepts on each side, with far less overhead."""
+        if self.scorer.whole_sets:
+            return self.scorer.two_sets(first, second)
         if len(first) * len(second) > _GROUP_BLOCK_CELLS:
             out = np.empty((1, 1), np.float32)
             rows, columns = (Groups(SETS, Ragged.of([np.arange(len(each))]), each) for each in (first, second))
             Columns(self, columns).fill(rows, out)
             return float(out[0, 0])
         inner, outer = UFUNCS[self.combiner.inner], UFUNCS[self.combiner.outer]
-        scores = self.scorer.pairs(first.repeat(len(second)), second[None].repeat(len(first), 0).ravel())
-        scores = self.closeness(scores).reshape(len(first), -1)
+        scores = self.closeness(self.scorer.crossed(first, second))
         forward, backward = outer.reduce(inner.reduce(scores, 1)), outer.reduce(inner.reduce(scores, 0))
         score = float(self.combiner.finish(forward, backward, len(first), len(second)))
         return 0 - score if self.distance else score

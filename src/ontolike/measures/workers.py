@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import pickle
+import platform
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -22,6 +24,7 @@ from ontolike.measures.partitions import Run
 from ontolike.measures.streams import Job
 from ontolike.measures.tiles import Columns
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # see mallopt(3)
 _lock = threading.Lock()
 
 
@@ -34,6 +37,12 @@ class _Inputs(WorkerPlugin):  # type: ignore[misc]
         self.packed = dumps((run.measure, sides, run.cut, run.labels, run.columns))
         self._run: Run | None = None
 
+    def setup(self, worker: object) -> None:
+        _keep_freed_memory(True)
+
+    def teardown(self, worker: object) -> None:
+        _keep_freed_memory(False)
+
     def run(self) -> Run:
         if self.version != ontolike.__version__:
             raise Error(f"A worker has ontolike {ontolike.__version__}. Install {self.version} on every worker.")
@@ -44,6 +53,14 @@ class _Inputs(WorkerPlugin):  # type: ignore[misc]
                 engine = replace(measure.engine, threads=1)  # Dask runs a task on each core
                 self._run = Run(measure, Job(rows, columns, Columns(engine, columns.batch)), *rest)
             return self._run
+
+
+def _keep_freed_memory(keep: bool) -> None:
+    """Dask has glibc give freed memory back at once. Fetching it again for each tile makes a run 1.5 times as long."""
+    if platform.libc_ver()[0] == "glibc" and (usual := os.environ.get("MALLOC_TRIM_THRESHOLD_", "")).isdecimal():
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, 128 << 20 if keep else int(usual))
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20 if keep else 128 << 10)
 
 
 class _Names:

@@ -66,7 +66,7 @@ def measures(size: int, folder: Path) -> Timings:
 def verbs(size: int, folder: Path) -> Timings:
     source = ["-i", inputs(size, folder)]
     items, one = ["-g", folder / "items.tsv"], f"X:{random.randrange(size)}"
-    learning = [folder / "ratings.csv", "--no-embedding", "-o", folder / "out.json"]
+    learning = [folder / "ratings.csv", "--embeddings", "none", "-o", folder / "out.json"]
     process([ONTOLIKE, "info", *source, *items], cache=folder / "cache", repeats=1)
     for what, arguments in {
         "`info`": ["info", one],

@@ -98,7 +98,7 @@ def few() -> None:
         tested = rows[-50:]
         sides = [[ratings.things[each] for each in side] for side in ratings.pairs[ratings.pair[tested]].T]
         known = [ratings.filter(np.isin(np.arange(len(ratings)), rows[:count])) for count in counts]
-        models = [blend, *map(blend.adapt, known), *(ol.fit(onto, each, embedding=True) for each in known)]
+        models = [blend, *map(blend.adapt, known), *(ol.fit(onto, each, embeddings=True) for each in known)]
         start, *learned = (spearman(model.pairs(*sides), ratings.values[tested]) for model in models)
         gains.append(np.array(learned) - start)
     by_method = zip(("blend.adapt", "fit"), np.mean(gains, axis=0).reshape(2, -1), strict=True)
@@ -110,7 +110,7 @@ def geresid() -> None:
     home = RATINGS / "geresid"
     export = home / "raw_data" / "GeReSiD-raw_responses-survey-similarity-2012.txt"
     ratings = ol.read_ratings(export, wordnet(), pairs=home / "GeReSiD-dataset-score_means.txt")
-    result = ol.study(wordnet(), ratings, embedding=True)
+    result = ol.study(wordnet(), ratings, embeddings=True)
     print(f"\n### The paper's study on GeReSiD\n\n{result}")
     rows = ([each["measure"], len(each["raters"]), f"{each['spearman']:.3f}"] for each in result["clusters"])
     table("Its clusters", ["Measure", "Raters", "Spearman, not held out"], rows)
@@ -127,7 +127,7 @@ def simulated(onto: ol.Ontology, pairs: int, seed: int = 0) -> pl.DataFrame:
 def speed() -> None:
     onto, hpo, once = wordnet(), ol.load(HPO), pl.read_csv(SIMLEX_RATERS)
     tenfold = pl.concat(once.with_columns(pl.col("rater") + f"-{copy}") for copy in range(10))
-    ol.fit(onto, once, embedding=True)  # fills the cache
+    ol.fit(onto, once, embeddings=True)  # fills the cache
     jobs = {
         "SimLex raters": (onto, once, True),
         "The same, with ten times the raters": (onto, tenfold, True),
@@ -136,7 +136,7 @@ def speed() -> None:
     }
 
     def timed(onto: ol.Ontology, rows: pl.DataFrame, embedding: bool) -> list[str]:
-        return [f"{len(rows):,}", duration(seconds(lambda: ol.fit(onto, rows, embedding=embedding)))]
+        return [f"{len(rows):,}", duration(seconds(lambda: ol.fit(onto, rows, embeddings=embedding)))]
 
     table("Reading and fitting", ["Ratings", "Count", "Time"], ([name, *timed(*job)] for name, job in jobs.items()))
     with tempfile.TemporaryDirectory() as scratch:
@@ -167,7 +167,7 @@ def clicks() -> None:
     own = ol.read_ratings(simulated(hpo, 100, seed=1), hpo, scale=(1, 5))
     group = pl.concat(simulated(hpo, 300).with_columns(rater=pl.lit(rater)) for rater in "abc")
     models = {name: ol.measure(hpo, name) for name in ("blend_lite", "blend")}
-    models["A group's, with embeddings"] = ol.fit(hpo, group, embedding=True)
+    models["A group's, with embeddings"] = ol.fit(hpo, group, embeddings=True)
 
     def row(name: str) -> list[str]:
         model, queries = models[name], own.table["a"].head(9)

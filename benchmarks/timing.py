@@ -19,8 +19,8 @@ ONTOLIKE = str(Path(sys.executable).with_name("ontolike"))
 _MEASURER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, status)
 """
 
 
@@ -42,19 +42,29 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
+def measured(
+    command: Sequence[object], cache: Path, *, prepare: Callable[[], None] | None = None
+) -> tuple[Usage, int, str]:
+    """One whole process, with its status and standard error. `prepare` runs in it first."""
+    measurer, environment = (
+        [sys.executable, "-c", _MEASURER, *map(str, command)],
+        {**os.environ, "ONTOLIKE_CACHE": str(cache)},
+    )
+    done = subprocess.run(measurer, env=environment, capture_output=True, text=True, check=True, preexec_fn=prepare)
+    took, peak, status = done.stdout.split()
+    return Usage(float(took), float(peak) / (2**20 if sys.platform == "darwin" else 2**10)), int(status), done.stderr
+
+
 def process(command: Sequence[object], *, cache: Path | None = None, repeats: int = 3) -> Usage:
     """The median time and the peak memory of a whole process. Without `cache`, each run gets an empty one."""
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as empty:
-            environment = {**os.environ, "ONTOLIKE_CACHE": str(cache or empty)}
-            measurer = [sys.executable, "-c", _MEASURER, *map(str, command)]
-            done = subprocess.run(measurer, env=environment, capture_output=True, text=True, check=False)
-        if done.returncode:
-            sys.exit(done.stderr)
-        runs.append([float(figure) for figure in done.stdout.split()])
-    per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
-    return Usage(statistics.median(run[0] for run in runs), max(run[1] for run in runs) / per_megabyte)
+            usage, status, said = measured(command, cache or Path(empty))
+        if status:
+            sys.exit(said)
+        runs.append(usage)
+    return Usage(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
 
 
 def duration(seconds: float) -> str:

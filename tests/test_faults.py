@@ -6,17 +6,28 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 import ontolike as ol
+from ontolike.kernels import memory
 from ontolike.kernels.compiling import ledger
 
 ONTOLIKE = [sys.executable, "-m", "ontolike"]
+CONCEPTS = ["Buy", "Sell", "Hire", "Deliver", "Salesperson", "Communicate", "Sell online"]
 MATRIX = ["matrix", "-i", "example"]
 # Dies at the last moment of its first write, when all the content is in the partial file.
 KILLED = "import os, pathlib, ontolike.cli as c; pathlib.Path.replace = lambda *_: os.kill(os.getpid(), 9); c.main()"
+RATINGS = "a,b,rating\n" + "".join(f"{a},{b},{len(a + b) % 5}\n" for a, b in combinations(CONCEPTS, 2))
+WRITES = {
+    "table.tsv": "matrix -o",
+    "model.json": "fit ratings.csv --embeddings none -o",
+    "report.html": "study ratings.csv --embeddings none -o",
+    "graph.svg": "compare Buy Sell --plot",
+    "extension.obo": "place --accept terms.csv --ids MY:1-9 --apply",
+}
 
 
 @pytest.fixture
@@ -35,11 +46,17 @@ def test_a_kill_while_caching_leaves_nothing_that_is_used(cache):
     assert len(run(*ONTOLIKE, *MATRIX).stdout.splitlines()) == 1 + len(ol.load("example")) ** 2
 
 
-def test_a_kill_while_writing_leaves_the_old_file(cache, write):
-    ol.load("example")
-    file = write("m.tsv", "old")
-    assert run(sys.executable, "-c", KILLED, *MATRIX, "-o", file).returncode == -signal.SIGKILL
-    assert file.read_text() == "old"
+@pytest.mark.parametrize("name", WRITES)
+def test_a_kill_while_writing_leaves_the_old_file(write, monkeypatch, name):
+    monkeypatch.setenv("ONTOLIKE_CACHE_MB", "0")
+    monkeypatch.chdir(write("ratings.csv", RATINGS).parent)
+    arguments = [*WRITES[name].split(), name, "-i", "example"]
+    write("terms.csv", "term,id,recommended\nhaggle,Buy,true\n")
+    assert run(*ONTOLIKE, *arguments).returncode == 0
+    old = write(name, Path(name).read_bytes() + b"\n").read_bytes()
+    write("terms.csv", "term,id,recommended\nauction,Sell,true\n")
+    assert run(sys.executable, "-c", KILLED, *arguments).returncode == -signal.SIGKILL
+    assert Path(name).read_bytes() == old
 
 
 @pytest.mark.parametrize("name", ["m.tsv", "m.json.gz", "m.parquet"])
@@ -59,6 +76,19 @@ def test_a_full_standard_output_is_named():
             [*ONTOLIKE, "compare", "-i", "example", "Buy", "Sell"], stdout=full, stderr=subprocess.PIPE
         )
     assert (done.returncode, done.stderr) == (1, b"error: Cannot write the output: No space left on device.\n")
+
+
+@pytest.mark.parametrize(
+    ("group", "limit"),
+    [("0::/batch/job", "batch/memory.max"), ("4:memory:/batch", "memory/batch/memory.limit_in_bytes")],
+)
+def test_a_matrix_past_a_containers_memory_is_refused(lin, write, tmp_path, monkeypatch, group, limit):
+    write("proc/self/cgroup", f"7:cpu:/other\n{group}\n")
+    write("sys/fs/cgroup/batch/job/memory.max", "max\n")
+    write(f"sys/fs/cgroup/{limit}", f"{80 << 20}\n")
+    monkeypatch.setattr(memory, "_SYSTEM", tmp_path)
+    with pytest.raises(ol.OptionError, match=r"5,000 x 5,000 .* stream\(\)"):
+        lin.matrix(["Buy"] * 5000)
 
 
 def test_processes_that_share_a_cache_agree(cache):

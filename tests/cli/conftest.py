@@ -1,3 +1,4 @@
+import os
 import shlex
 from typing import NamedTuple
 
@@ -23,4 +24,5 @@ def cli(capsys, tmp_path, monkeypatch):
     """cli("verb ...") runs a command in this process, in the folder that `write` uses."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(ledger, "forced", False)
+    monkeypatch.setattr(os, "environ", os.environ.copy())  # which -j changes
     return lambda line: Result(run(shlex.split(line)), *capsys.readouterr())

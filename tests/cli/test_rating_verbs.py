@@ -6,7 +6,7 @@ import pytest
 
 import ontolike as ol
 
-LITE = "-i example --no-embedding"
+LITE = "-i example --embeddings none"
 
 
 @pytest.fixture
@@ -42,13 +42,16 @@ def test_a_model_is_adapted_to_one_person(cli, sheets):
     onto = ol.load("example")
     expected = ol.measure(onto, "blend_lite").adapt("bob.csv", scale=(1, 5))
     assert ol.measure(onto, "bob.json")("Hire", "Deliver") == pytest.approx(expected("Hire", "Deliver"))
+    assert cli("fit ann.csv -i example --from bob.json --scale 1 5 -o bob.json").status == 0
+    expected = expected.adapt("ann.csv", scale=(1, 5))
+    assert ol.measure(onto, "bob.json")("Hire", "Deliver") == pytest.approx(expected("Hire", "Deliver"))
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("survey design -i example -o ann.csv", "may hold answers"),
-        (f"fit ann.csv {LITE} -o ann.csv", "one of the tables to read"),
+        (f"fit ann.csv {LITE} -o ann.csv", "overwrite"),
         (f"fit sheet.csv {LITE}", "holds no ratings"),
         ("fit ann.csv -i example --from lin", "--from takes"),
         (f"study ann.csv {LITE} -o report.pdf", "html, json, text"),

@@ -1,11 +1,13 @@
 import gzip
 import json
+import os
 
 import polars as pl
 import pytest
 from pytest import approx
 
 import ontolike as ol
+from ontolike.kernels.threads import cores
 from tests.naive import F
 
 
@@ -98,15 +100,19 @@ def test_names_cannot_run_as_spreadsheet_formulas(cli, write, command):
 
 
 @pytest.mark.parametrize("name", ["m.tsv", "m.parquet"])
-@pytest.mark.parametrize(("failure", "status"), [(KeyboardInterrupt, 130), (ol.OptionError("stop"), 1)])
-def test_a_failure_midway_leaves_the_old_file(cli, write, tmp_path, monkeypatch, name, failure, status):
+@pytest.mark.parametrize(
+    ("failure", "status", "said"),
+    [(KeyboardInterrupt, 130, ""), (ol.OptionError("stop"), 1, "stop"), (MemoryError, 1, "not enough memory")],
+)
+def test_a_failure_midway_leaves_the_old_file(cli, write, tmp_path, monkeypatch, name, failure, status, said):
     def long(*_):
         yield pl.DataFrame({"score": [1.0]})
         raise failure
 
     monkeypatch.setattr("ontolike.measures.streams.Job.long", long)
     file = write(f"out/{name}", "old")
-    assert cli(f"matrix -i f.obo -o out/{name}").status == status
+    done = cli(f"matrix -i f.obo -o out/{name}")
+    assert done.status == status and said in done.err
     assert (file.read_text(), list(file.parent.iterdir())) == ("old", [file])
 
 
@@ -126,6 +132,7 @@ def test_a_failure_midway_leaves_the_old_file(cli, write, tmp_path, monkeypatch,
         ("search -i f.obo", "query"),
         ("matrix -i f.obo --wide -k 2", "--wide"),
         ("matrix -i f.obo -k 0", "at least 1"),
+        ("matrix -i f.obo -o m.json --provenance m.json", "overwrite"),
     ],
 )
 def test_a_mistake_gets_one_message(cli, command, message):
@@ -143,3 +150,28 @@ def test_repairs_get_one_note_or_a_refusal(cli, write):
 def test_a_first_row_that_may_be_a_mistyped_name_is_not_dropped_in_silence(cli, write):
     write("rows.txt", "the cc\nthe d\n")
     assert "'the cc' names nothing known" in cli("matrix -i f.obo --rows rows.txt").err
+
+
+@pytest.mark.parametrize(
+    "command", ["matrix -g k.tsv -o k.tsv", "compare --pairs k.tsv -o link.tsv", "match k.tsv -o ./k.tsv"]
+)
+def test_no_verb_overwrites_what_it_reads(cli, tmp_path, command):
+    (tmp_path / "link.tsv").symlink_to("k.tsv")
+    before = (tmp_path / "k.tsv").read_bytes()
+    done = cli(f"{command} -i f.obo")
+    assert (done.status, (tmp_path / "k.tsv").read_bytes()) == (1, before) and "overwrite" in done.err
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("matrix -o", "m.tsv"), ("compare C D --plot", "p.svg"), ("match f.obo -o", "m.sssom.tsv")]
+)
+def test_an_output_is_written_through_a_link(cli, write, tmp_path, command, name):
+    (tmp_path / name).symlink_to(target := write(f"elsewhere/{name}", ""))
+    assert cli(f"{command} {name} -i f.obo").status == 0
+    assert (tmp_path / name).is_symlink() and target.read_text()
+
+
+def test_threads_come_from_the_flag_or_else_the_environment(cli):
+    os.environ["ONTOLIKE_THREADS"] = "many"
+    assert "ONTOLIKE_THREADS must be" in cli("matrix -i f.obo").err
+    assert (cli("matrix -i f.obo -j 3").status, cores()) == (0, 3)

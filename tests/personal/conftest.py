@@ -19,7 +19,7 @@ def two_camps(onto):
 
 @pytest.fixture(scope="session")
 def group(onto, two_camps):
-    return ol.fit(onto, two_camps, embedding=False)
+    return ol.fit(onto, two_camps, embeddings=False)
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ def unrated(ratings):
 
 
 def test_a_group_that_follows_one_measure_is_learned_on_new_pairs(onto):
-    model = ol.fit(onto, panel(onto, ["vector"] * 5, FIRST), embedding=False)
+    model = ol.fit(onto, panel(onto, ["vector"] * 5, FIRST), embeddings=False)
     assert follows(model, "vector") > 0.9 > 0.5 > follows(ol.measure(onto, "blend_lite"), "vector")
 
 
@@ -75,7 +75,7 @@ def test_one_correction_moves_a_neighbour(onto):
 def test_the_scale_of_the_answers_does_not_matter(onto):
     rated = panel(onto, ["lin", "vector", "lin"], FIRST)
     rescaled = rated.with_columns(pl.col("rating") * 25 - 100)
-    first, second = (ol.fit(onto, each, embedding=False).for_rater("r1").pairs(*LATER) for each in (rated, rescaled))
+    first, second = (ol.fit(onto, each, embeddings=False).for_rater("r1").pairs(*LATER) for each in (rated, rescaled))
     assert first == pytest.approx(second)
 
 
@@ -83,13 +83,13 @@ def test_recent_ratings_can_count_more(onto):
     old, new = panel(onto, ["lin"], some_pairs(120, 1)), panel(onto, ["vector"], some_pairs(60, 2))
     start, rated = ol.measure(onto, "blend_lite"), pl.concat([old, new])
     assert follows(start.adapt(rated, half_life=20), "vector") > follows(start.adapt(rated), "vector") + 0.1
-    fitted = [ol.fit(onto, rated, embedding=False, half_life=each) for each in (20, None)]
+    fitted = [ol.fit(onto, rated, embeddings=False, half_life=each) for each in (20, None)]
     assert follows(fitted[0], "vector") > follows(fitted[1], "vector") + 0.1
 
 
 def test_a_person_has_a_model_for_each_task(onto):
     tasks = [panel(onto, [style] * 2, FIRST, task=[task] * 2) for style, task in (("lin", "sort"), ("vector", "mend"))]
-    model = ol.fit(onto, pl.concat(tasks), embedding=False)
+    model = ol.fit(onto, pl.concat(tasks), embeddings=False)
     sorting, mending = (model.for_rater("r0", task=task) for task in ("sort", "mend"))
     assert follows(sorting, "lin") > follows(mending, "lin") + 0.2
     assert follows(mending, "vector") > follows(sorting, "vector") + 0.2
@@ -104,22 +104,22 @@ def test_those_who_answer_at_random_count_less(onto):
     ]
     everyone = pl.concat([careful, *random])
     means = everyone.group_by("a", "b", maintain_order=True).agg(pl.col("rating").mean())
-    weighed, plain = (ol.fit(onto, each, embedding=False) for each in (everyone, means))
+    weighed, plain = (ol.fit(onto, each, embeddings=False) for each in (everyone, means))
     truth = ol.measure(onto, "vector").pairs(*LATER)
     assert np.corrcoef(weighed.pairs(*LATER), truth)[0, 1] > np.corrcoef(plain.pairs(*LATER), truth)[0, 1]
 
 
 def test_many_ratings_are_learned_from_in_parts(onto, monkeypatch):
     rated = panel(onto, ["vector"] * 2, some_pairs(300, 5))
-    whole = ol.fit(onto, rated, embedding=False)
+    whole = ol.fit(onto, rated, embeddings=False)
     monkeypatch.setattr(posterior, "MOST_AT_ONCE", 100)
-    parts = ol.fit(onto, rated, embedding=False)
+    parts = ol.fit(onto, rated, embeddings=False)
     assert len(parts.saved.layers) == 3
     assert np.abs(parts.pairs(*LATER) - whole.pairs(*LATER)).mean() < 0.03
 
 
 def test_the_papers_method_recovers_planted_clusters(onto, two_camps):
-    model = ol.fit(onto, two_camps, method="clusters", embedding=False, measures=["lin", "vector", "name", "tfidf"])
+    model = ol.fit(onto, two_camps, method="clusters", embeddings=False, measures=["lin", "vector", "name", "tfidf"])
     found = {cluster["measure"]: set(cluster["raters"]) for cluster in model.saved.clusters}
     assert found == {"lin": set(two_camps.raters[::2]), "vector": set(two_camps.raters[1::2])}
     assert np.array_equal(model.for_rater("r1").pairs(*LATER), ol.measure(onto, "vector").pairs(*LATER))
@@ -130,7 +130,7 @@ def test_the_papers_method_recovers_planted_clusters(onto, two_camps):
 
 def test_three_planted_clusters_are_found_as_three(onto):
     rated = panel(onto, ["path", "vector", "name"] * 6, FIRST, noise=0.3)
-    model = ol.fit(onto, rated, method="clusters", embedding=False)
+    model = ol.fit(onto, rated, method="clusters", embeddings=False)
     assert sorted(sorted(int(r[1:]) % 3 for r in each["raters"]) for each in model.saved.clusters) == [
         [style] * 6 for style in range(3)
     ]
@@ -158,13 +158,13 @@ def test_without_the_extra_fit_works_and_blend_says_what_to_install(onto, two_ca
 )
 def test_a_bad_option_is_named(onto, two_camps, options, message):
     with pytest.raises(ol.Error, match=message):
-        ol.fit(onto, two_camps, embedding=False, **options)
+        ol.fit(onto, two_camps, embeddings=False, **options)
 
 
 def test_ratings_that_teach_nothing_are_refused_or_change_nothing(onto, group, two_camps):
     same = pl.DataFrame({"a": ["c0"], "b": ["c0"], "rating": [5]})
     with pytest.raises(ol.Error, match="with themselves"):
-        ol.fit(onto, same, embedding=False)
+        ol.fit(onto, same, embeddings=False)
     assert group.adapt(same, scale=(1, 5)).pairs(*LATER) == pytest.approx(group.pairs(*LATER))
     with pytest.raises(ol.Error, match="one person's"):
         group.adapt(two_camps)

@@ -22,7 +22,7 @@ FIRST_VERSION = Path(__file__).with_name("model-version-1.json")
 
 @pytest.fixture(scope="module")
 def embedded(onto, two_camps, needs_model):
-    return ol.fit(onto, two_camps, embedding=True)
+    return ol.fit(onto, two_camps, embeddings=True)
 
 
 @pytest.fixture(scope="module")
@@ -70,11 +70,11 @@ def test_an_explanation_adds_up(group):
     assert shown["lin"] == pytest.approx(ol.measure(group.ontology, "lin")("c1", "c10"))
 
 
-@pytest.mark.parametrize("options", [{"embedding": False}, {"embedding": True}, {"method": "clusters"}])
+@pytest.mark.parametrize("options", [{"embeddings": False}, {"embeddings": True}, {"method": "clusters"}])
 def test_a_saved_model_scores_the_same(request, onto, two_camps, tmp_path, options):
     if options.get("embedding"):
         request.getfixturevalue("needs_model")
-    model, path = ol.fit(onto, two_camps, **{"embedding": False} | options), tmp_path / "mine.json"
+    model, path = ol.fit(onto, two_camps, **{"embeddings": False} | options), tmp_path / "mine.json"
     model.save(path)
     for opened, original in (
         (ol.measure(onto, path), model),

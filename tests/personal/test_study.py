@@ -22,7 +22,7 @@ PAIRS = some_pairs(90)
 
 @pytest.fixture(scope="module")
 def camps(onto, two_camps):
-    return ol.study(onto, two_camps, embedding=False)
+    return ol.study(onto, two_camps, embeddings=False)
 
 
 def by_method(study):
@@ -81,7 +81,7 @@ def test_the_matrix_holds_raters_and_measures(camps, onto, two_camps):
 
 def test_shuffled_ratings_give_no_gain(onto, two_camps):
     shuffled = two_camps.table.with_columns(pl.col("rating").shuffle(1)).join(two_camps.people, "rater")
-    study = ol.study(onto, shuffled.drop("pair"), embedding=False)
+    study = ol.study(onto, shuffled.drop("pair"), embeddings=False)
     assert all(abs(row["spearman"]) < 0.1 for row in study["held_out"])
     assert all(row["gain"]["low"] < 0 for row in study["held_out"] if row["gain"])
     assert "beyond chance" in study["advice"][0] and "Personalising helped" not in str(study)
@@ -120,7 +120,7 @@ def test_the_report_stands_alone_and_shows_text_as_text(onto, monkeypatch, wides
     markup = '"><script>x</script>'
     rated = panel(onto, ["lin", "vector"] * 3, some_pairs(30), noise=0.2, **{markup: [markup, "b"] * 3})
     rated = rated.with_columns(pl.col("rater") + markup, a=pl.col("a").replace(rated["a"][0], markup))
-    study = ol.study(onto, rated, embedding=False)
+    study = ol.study(onto, rated, embeddings=False)
     study.save(tmp_path / "study.html")
     study.save(tmp_path / "study.json")
     page = (tmp_path / "study.html").read_text()
@@ -138,11 +138,11 @@ def test_thin_ratings_still_make_a_report(onto, layout):
         "no overlap": rated.head(40).with_columns(rater=pl.int_range(40) // 2),
         "constant": rated.with_columns(rating=3),
     }
-    study = ol.study(onto, thin[layout], embedding=False)
+    study = ol.study(onto, thin[layout], embeddings=False)
     assert study["advice"][0].startswith("Use" if layout in ("means", "two raters") else "No rater gave enough")
     assert "nan" not in study.to_html().lower() and json.loads(study.to_json()) == study
 
 
 def test_too_few_pairs_are_refused(onto):
     with pytest.raises(ol.Error, match="at least 9 pairs"):
-        ol.study(onto, panel(onto, ["lin"], some_pairs(5)), embedding=False)
+        ol.study(onto, panel(onto, ["lin"], some_pairs(5)), embeddings=False)

@@ -45,5 +45,5 @@ def test_a_branch_that_is_too_small_gives_what_it_has(example, caplog):
 
 @pytest.mark.parametrize("options", [{"pairs": 3}, {"pairs": 10**6}, {"extra": -1}, {"among": ["Hire"]}])
 def test_an_impossible_survey_is_refused(example, options):
-    with pytest.raises(ol.Error, match="A survey|whole number"):
+    with pytest.raises(ol.Error, match=r"A survey|whole number"):
         ol.design_survey(example, **options)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -11,6 +12,7 @@ from ontolike.language.lexicon import lexicon_of
 from ontolike.measures import embeddings
 from ontolike.placement import genus, hiding
 from ontolike.placement.ranker import Lesson, Ranker
+from ontolike.placement.terms import Term
 from tests.farm import corpus, needs_spacy, table, uses
 
 
@@ -30,6 +32,18 @@ def test_a_definition_finds_the_parent_and_shows_a_sibling(placer):
     assert rows["evidence"][0] == "the definition's genus; sibling of knife; from name, definition"
     assert len(rows) == 3 and rows["score"].is_sorted(descending=True) and rows["score"].sum() <= 1
     assert rows["recommended"].sum() == 1
+
+
+def test_terms_in_bulk_get_the_places_that_each_gets_alone(placer):
+    terms = [
+        Term("chisel", "A tool for cutting stone."),
+        Term("bread knife"),
+        Term("xqzv"),
+        Term("foal", "A young horse."),
+    ]
+    for term, together in zip(terms, placer.propose_all(terms, 3, frames=False), strict=True):
+        (alone,) = placer.propose(term.label, term.definition, k=3, frames=False)
+        assert [replace(place, score=pytest.approx(place.score)) for place in alone.places] == list(together.places)
 
 
 def test_a_name_alone_will_do(placer):

@@ -3,10 +3,13 @@
 
 import gzip
 import json
+import os
+from pathlib import Path
 
 import pytest
 
 import ontolike as ol
+from ontolike.readers import MOST_BYTES
 
 _SPACES = 'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:owl="http://www.w3.org/2002/07/owl#" xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#"'
 TURTLE = "@prefix : <urn:x:> . @prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .\n"
@@ -85,3 +88,17 @@ def test_brackets_in_text_are_not_nesting(write):
     turtle = f'{TURTLE}:a a owl:Class ; <http://www.w3.org/2000/01/rdf-schema#label> """{label}""" .'
     for text in (turtle, rdf_xml(label=f"<![CDATA[{label * 4}]]>")):
         assert ol.load(write("x.owl", text)).names.labels[0].startswith(label)
+
+
+def test_a_file_past_the_size_is_refused_unread(write, monkeypatch):
+    os.truncate(file := write("x.obo", "format-version: 1.2\n"), MOST_BYTES + 1)
+    monkeypatch.delattr("ontolike.readers.cache.digest")
+    with pytest.raises(ol.FileError, match="past the limit of 4 GB"):
+        ol.load(file)
+
+
+@pytest.mark.skipif(not Path("/dev/zero").exists(), reason="needs /dev/zero")
+def test_a_stream_without_end_is_refused(monkeypatch):
+    monkeypatch.setattr("ontolike.readers.documents.MOST_BYTES", 1 << 20)
+    with pytest.raises(ol.FileError, match="past the limit"):
+        ol.load("/dev/zero")

@@ -1,5 +1,6 @@
 """The command line: take arguments, call the library, show the result."""
 
+import atexit
 import gc
 import io
 import logging
@@ -7,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -29,9 +31,18 @@ def main() -> None:
 
     ledger.patience = 0.6  # about what Numba takes to start
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    status = run(sys.argv[1:])
-    gc.freeze()  # or leaving would search them all once more
-    sys.exit(status)
+    ended: list[int] = []
+    atexit.register(_leave, ended)  # before any library registers its own, so that it runs last
+    ended.append(run(sys.argv[1:]))
+    sys.exit(ended[0])
+
+
+def _leave(ended: list[int]) -> None:
+    """Without taking every module and object apart, which is a twentieth of a first open."""
+    if ended:
+        with suppress(OSError):  # `run` has reported it
+            sys.stdout.flush()
+        os._exit(ended[0])
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -48,8 +59,11 @@ def run(arguments: Sequence[str]) -> int:
         _dispatch(list(arguments))
     except SystemExit as stop:
         return int(stop.code or 0)
-    except (Error, OSError, MemoryError) as error:
-        print(f"error: {error or 'There is not enough memory. Ask for less at a time.'}", file=sys.stderr)
+    except (Error, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("error: There is not enough memory. Ask for less at a time, or allow more.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

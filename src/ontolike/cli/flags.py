@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
@@ -12,12 +13,15 @@ from typing import Annotated, Any
 from typer import Option
 
 from ontolike.cli.output import Output
-from ontolike.errors import OptionError
+from ontolike.cli.overwriting import protect
+from ontolike.errors import OptionError, require_whole
+from ontolike.kernels.threads import THREADS
 from ontolike.measures.combiners import COMBINERS
 from ontolike.measures.making import measure
 from ontolike.measures.measure import Measure
 from ontolike.model.annotations import Annotations
 from ontolike.model.ontology import Ontology
+from ontolike.model.queries import Frame
 from ontolike.readers.ahead import ahead
 from ontolike.readers.annotations import read_annotations
 from ontolike.readers.load import load
@@ -44,6 +48,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_flags(**given: Any) -> None:
+        protect(given)
         made = {name: group(*(given.pop(field.name) for field in fields(group))) for name, group in groups.items()}
         command(**made, **given)
 
@@ -63,6 +68,12 @@ class Source:
     language: Annotated[str, Option(help="Of labels and definitions.")] = "en"
     reason: Annotated[bool | None, Option(help="Infer the hierarchy. [default: for OWL]", show_default=False)] = None
     strict: Annotated[bool, Option("--strict", help="Refuse files that need repairs.")] = False
+    threads: Annotated[int | None, Option("-j", "--threads", help="[default: all cores]")] = None
+
+    def __post_init__(self) -> None:
+        if self.threads is not None:
+            require_whole("threads", self.threads)
+            os.environ.update(dict.fromkeys([THREADS, "POLARS_MAX_THREADS"], str(self.threads)))
 
     def open(self) -> Ontology:
         if not self.inputs:
@@ -117,7 +128,6 @@ class Scoring:
         list[str] | None, Option(metavar="NAME=VALUE", help="An option of the measure, such as weights.part_of=0.5.")
     ] = None
     unknown: Annotated[str, Option(help="error, or nan to keep the row of an unknown name.")] = "error"
-    threads: Annotated[int | None, Option("-j", "--threads", help="[default: all cores]")] = None
     provenance: Annotated[
         str | None, Option(metavar="FILE", help="Save the releases and settings behind the scores, as JSON.")
     ] = None
@@ -136,7 +146,6 @@ class Scoring:
             combine=self.combine,
             log_base=self.log_base,
             unknown=self.unknown,
-            threads=self.threads,
             rater=self.rater,
             task=self.task,
             **self._options(),
@@ -167,3 +176,8 @@ def assignments(flag: str, given: list[str] | None) -> list[tuple[str, str]]:
         if "=" not in text.strip(" ="):
             raise OptionError(f"{flag} takes NAME=VALUE, not {text!r}.")
     return [(name.strip(), value.strip()) for name, _, value in (text.partition("=") for text in given or [])]
+
+
+def frame_of(where: list[str] | None) -> Frame | None:
+    values = assignments("--where", where)
+    return Frame({name: [value for other, value in values if other == name] for name, _ in values}) if values else None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ontolike.cli.flags import assignments
-from ontolike.errors import OptionError
+from ontolike.cli.text_flags import Embeddings, sentence_model
 from ontolike.model.ontology import Ontology
 
 if TYPE_CHECKING:
@@ -31,22 +31,10 @@ class RatingFiles:
             self.files, ontology, scale=self.scale, pairs=self.pairs, rating=self.rating, answers=answers
         )
 
-    def protect(self, *outputs: str | None) -> None:
-        """Ratings cannot be made again, so no result may take their place."""
-        from pathlib import Path
-
-        given = {Path(file).expanduser().resolve() for file in (*self.files, self.pairs) if file}
-        for output in outputs:
-            if output and output != "-" and Path(output).expanduser().resolve() in given:
-                raise OptionError(f"{output} is one of the tables to read. Name another file to write.")
-
 
 @dataclass
 class Learning:
-    embedding: Annotated[
-        bool | None, Option(help="Use sentence embeddings. [default: if the text extra is there]", show_default=False)
-    ] = None
-    embedding_model: Annotated[str | None, Option(metavar="MODEL", help="A model on the Hub, or a folder.")] = None
+    embeddings: Embeddings = None
     measures: Annotated[str | None, Option(metavar="LIST", help="Those to use, in place of the usual ones.")] = None
     task: Annotated[str | None, Option(help="Use only the ratings for this task.")] = None
     clusters: Annotated[int | None, Option(help="How many the paper's method makes. [default: by the ratings]")] = None
@@ -54,7 +42,7 @@ class Learning:
     @property
     def options(self) -> dict[str, Any]:
         return {
-            "embedding": self.embedding is not False and (self.embedding_model or self.embedding),
+            "embeddings": sentence_model(self.embeddings),
             "measures": self.measures and self.measures.replace(",", " ").split(),
             "task": self.task,
             "clusters": self.clusters,

@@ -11,7 +11,7 @@ from contextvars import copy_context
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
-from ontolike.errors import OptionError
+from ontolike.errors import OptionError, require_whole
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -19,11 +19,16 @@ if TYPE_CHECKING:
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 Progress = Callable[[int, int], object]  # is told how much is done, and of how much; may raise to cancel
+THREADS = "ONTOLIKE_THREADS"
 _WORKER = "ontolike-worker"  # which does nested jobs itself, rather than wait for a pool that it is part of
 _FIRST_PROCESS = os.getpid()
 
 
 def cores() -> int:
+    """How many threads a job may use."""
+    if given := os.environ.get(THREADS):
+        require_whole(THREADS, int(given) if given.isdecimal() else given)
+        return int(given)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from ontolike.errors import FileError, OptionError
+from ontolike.errors import Error, FileError, OptionError
 from ontolike.kernels.arrays import Array, distinct, looked_up
 from ontolike.kernels.threads import Progress, cores, in_order, slices
 from ontolike.model.names import EXACT
@@ -46,6 +46,22 @@ def installed() -> bool:
 def require(what: str = "An embedding") -> None:
     if not installed():
         raise OptionError(f"{what} needs the text extra. Install it with: pip install 'ontolike[text]'")
+
+
+def chosen_model(wanted: bool | str | None) -> str | None:
+    """The model that an `embeddings` option means. Left open, it is the usual one if that can be had."""
+    if wanted is False:
+        return None
+    model = DEFAULT_MODEL if wanted in (None, True) else str(wanted)
+    try:
+        require()
+        _encoder(model)
+    except Error as error:
+        if wanted is not None:
+            raise
+        _notes.warning("Going without embeddings. %s", error)
+        return None
+    return model
 
 
 @contextmanager

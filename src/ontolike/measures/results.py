@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ import numpy as np
 
 from ontolike.errors import OptionError
 from ontolike.kernels.arrays import Array
+from ontolike.kernels.memory import most_bytes
 from ontolike.measures.operands import Side
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _CORNER = 12
+_ALWAYS_FITS = 64 << 20  # bytes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,7 +123,7 @@ def allocate(shape: tuple[int, int], out: Any) -> Array:
         return given
     size = 4 * shape[0] * shape[1]
     try:
-        if hasattr(os, "sysconf") and size > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
+        if size > _ALWAYS_FITS and size > most_bytes():
             raise MemoryError
         return np.empty(shape, np.float32)
     except MemoryError:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +11,8 @@ import numpy as np
 
 from ontolike.errors import OptionError, not_one_of
 from ontolike.kernels.arrays import Array
-from ontolike.measures import catalogue, embeddings
+from ontolike.measures import catalogue
+from ontolike.measures.embeddings import DEFAULT_MODEL, chosen_model
 from ontolike.measures.learned.adapting import changed
 from ontolike.measures.learned.blended import Blended
 from ontolike.measures.learned.features import MEASURES
@@ -28,8 +28,6 @@ from ontolike.personal.group import Votes, fit_group
 from ontolike.readers.rated import name_of
 from ontolike.readers.ratings import EVERYONE, Ratings, as_ratings
 
-_notes = logging.getLogger("ontolike")
-
 
 @dataclass(frozen=True)
 class Training:
@@ -41,8 +39,8 @@ class Training:
     votes: Votes
 
     @classmethod
-    def of(cls, ratings: Ratings, measures: Sequence[str] | None, embedding: bool | str | None) -> Training:
-        start = Blended(ratings.ontology, _starting_point(measures, embedding))
+    def of(cls, ratings: Ratings, measures: Sequence[str] | None, embeddings: bool | str | None) -> Training:
+        start = Blended(ratings.ontology, _starting_point(measures, embeddings))
         rated, pair = np.unique(ratings.pair, return_inverse=True)
         pairs = pairs_of(start.features, ratings.things, ratings.pairs[rated])
         if not pairs.distinct.any():
@@ -74,7 +72,7 @@ def fit(
     ratings: Any,
     *,
     method: str = "blend",
-    embedding: bool | str | None = None,
+    embeddings: bool | str | None = None,
     measures: Sequence[str] | None = None,
     task: str | None = None,
     half_life: float | None = None,
@@ -84,7 +82,7 @@ def fit(
 
     ratings: the result of `read_ratings`, or a table that it reads.
     method: "blend", or "clusters" for the method of Bernstein and others.
-    embedding: False, True or a sentence model. By default embeddings are used if the `text` extra is installed.
+    embeddings: False, True or a sentence model. By default embeddings are used if the `text` extra is installed.
     measures: those of the catalogue to learn from, in place of the usual ones.
     task: use only the ratings for this task.
     half_life: a rating counts half once its rater has given this many more.
@@ -96,7 +94,7 @@ def fit(
         raise not_one_of("method", method, METHODS)
     if (clusters if method == "blend" else half_life) is not None:
         raise OptionError('clusters belongs to method="clusters", and half_life to method="blend".')
-    training = Training.of(as_ratings(ratings, ontology).where(task=task), measures, embedding)
+    training = Training.of(as_ratings(ratings, ontology).where(task=task), measures, embeddings)
     given = training.ratings
     counts = {"ratings": len(given), "pairs": len(training.pairs.ends), "raters": len(given.raters)}
     saved = replace(training.start.saved, fitted_on=described(ontology) | counts, task=task)
@@ -117,21 +115,18 @@ def fit(
     return Model(record_of(scorer.saved, "fitted", scorer), Setting(ontology))
 
 
-def _starting_point(measures: Sequence[str] | None, embedding: bool | str | None) -> Saved:
+def _starting_point(measures: Sequence[str] | None, embeddings: bool | str | None) -> Saved:
     """A shipped blend, or no weights at all where the features are not those that it was trained on."""
     asked = [measures] if isinstance(measures, str) else measures
     names = list(MEASURES) if asked is None else list(dict.fromkeys(catalogue.find(name).name for name in asked))
     if not names or set(names) & set(SHIPPED):
         raise OptionError("measures must name some measures of the catalogue, other than the blends.")
-    if embedding is None:
-        embedding = "embedding" in names if asked else embeddings.installed()
-        if not (embedding or asked):
-            _notes.warning("Fitting without embeddings. The text extra adds them: pip install 'ontolike[text]'")
-    names = [name for name in names if name != "embedding"]
-    model = embeddings.DEFAULT_MODEL if embedding is True else str(embedding) if embedding else None
+    if embeddings is None and asked:
+        embeddings = "embedding" in names
+    names, model = [name for name in names if name != "embedding"], chosen_model(embeddings)
     if names != list(MEASURES):
         return Saved("blend", {}, names, model, bias=0.5)
-    return replace(Saved.shipped("blend" if model == embeddings.DEFAULT_MODEL else "blend_lite"), embedding=model)
+    return replace(Saved.shipped("blend" if model == DEFAULT_MODEL else "blend_lite"), embedding=model)
 
 
 def _panel(training: Training) -> Panel:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import ontolike
-from ontolike.errors import OptionError
+from ontolike.errors import OptionError, require_whole
 from ontolike.kernels.arrays import Array
 from ontolike.kernels.ranks import with_columns
 from ontolike.kernels.threads import Progress
@@ -59,7 +59,7 @@ def study(
     ontology: Ontology,
     ratings: Any,
     *,
-    embedding: bool | str | None = None,
+    embeddings: bool | str | None = None,
     measures: Sequence[str] | None = None,
     task: str | None = None,
     clusters: int | None = None,
@@ -72,14 +72,15 @@ def study(
     """
     if not isinstance(ontology, Ontology):
         raise OptionError("study takes the result of load() first, and then the ratings.")
-    training = Training.of(as_ratings(ratings, ontology).where(task=task), measures, embedding)
+    require_whole("seed", seed, 0)
+    training = Training.of(as_ratings(ratings, ontology).where(task=task), measures, embeddings)
     given, votes = training.ratings, training.votes
     if len(training.pairs.ends) < LEAST_PAIRS:
         raise OptionError(f"A study needs ratings of at least {LEAST_PAIRS} pairs, not {len(training.pairs.ends)}.")
     found = find_clusters(training.scores, votes, clusters)
     names, scores = _compared(training, () if measures else _ALSO_COMPARED)
     matrix, with_peers = _matrix(training, found, names, scores)
-    predicted, judge = held_out(training, seed=abs(seed), progress=progress)
+    predicted, judge = held_out(training, seed=seed, progress=progress)
     whole = Judge(votes.rater, votes.pair, votes.value, np.zeros(len(votes), int))
     figures = {
         "format": FORMAT,

@@ -40,6 +40,7 @@ def audit(
     under: str | None = None,
     k: int | None = None,
     embeddings: bool | str | None = None,
+    names: Any = None,
     corrections: Any = None,
     store: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
@@ -48,10 +49,13 @@ def audit(
 
     kind is misplaced (`other` is the better parent), duplicate, or with a corpus contradicted or supported.
     under: check only this concept and those below it. k: the most rows of each kind, the strongest first.
+    The other options are those of `placer`.
     """
     if k is not None:
         require_whole("k", k)
-    made = placer(ontology, corpus, embeddings=embeddings, corrections=corrections, store=store, progress=progress)
+    made = placer(
+        ontology, corpus, embeddings=embeddings, names=names, corrections=corrections, store=store, progress=progress
+    )
     if made.corpus is not None:
         parsing.require()
     chosen = (

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from ontolike.errors import Error, OptionError, not_one_of, require_whole
+from ontolike.errors import OptionError, not_one_of, require_whole
 from ontolike.kernels.threads import Progress
 from ontolike.language import parsing
 from ontolike.language.analyser import Analyser
 from ontolike.language.concordance import Concordance, concordance_of, pattern, spread
 from ontolike.language.lexicon import lexicon_of, words
-from ontolike.measures import embeddings as vectors
+from ontolike.measures.embeddings import chosen_model, watched
 from ontolike.measures.making import measure
 from ontolike.measures.measure import Measure
 from ontolike.model.ontology import Ontology
@@ -78,7 +78,7 @@ def placer(
         if examples is None
         else [replace(each, term=_with_pos(ontology, each.term)) for each in read_examples(examples, ontology)]
     )
-    model = _model(embeddings) if method == "learned" else None
+    model = chosen_model(embeddings) if method == "learned" else None
     api = corpus_wikipedia.API if wikipedia is True else wikipedia or None
     return Placer(analyser, read, api, cases, method, model, progress)
 
@@ -177,7 +177,7 @@ class Placer:
 
     def _proposals(self, terms: list[Term], k: int, frames: bool) -> Iterator[Proposal]:
         for start in range(0, len(terms), _TERMS_AT_ONCE):
-            with vectors.watched(self.progress):
+            with watched(self.progress):
                 split = [self._senses(term) for term in terms[start : start + _TERMS_AT_ONCE]]
                 flat = [(term, number, share) for each in split for number, (term, share) in enumerate(each, 1)]
                 some = [term for term, _, _ in flat]
@@ -247,20 +247,6 @@ class Placer:
     def _concordance(self) -> Concordance:
         assert self.corpus is not None
         return concordance_of(self.corpus)
-
-
-def _model(wanted: bool | str | None) -> str | None:
-    if wanted is False or (wanted is None and not vectors.installed()):
-        return None
-    model = vectors.DEFAULT_MODEL if wanted in (None, True) else str(wanted)
-    try:
-        vectors.embed([], model)
-    except Error as error:
-        if wanted is not None:
-            raise
-        _notes.warning("Placing without embeddings. %s", error)
-        return None
-    return model
 
 
 def _defined(term: Term) -> Term:

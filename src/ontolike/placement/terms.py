@@ -67,7 +67,7 @@ class Case:
     subject: int = -1  # the concept that the term was made from
 
 
-def read_terms(source: TableSource) -> list[Term]:
+def read_terms(source: TableSource, most: int | None = None) -> list[Term]:
     """From a table of label and optionally definition and pos, or from a plain list of names."""
     from ontolike.readers.tables import read_table
 
@@ -75,6 +75,8 @@ def read_terms(source: TableSource) -> list[Term]:
     if table.cells.width > 1 and not any(each.header(_LABEL) for each in (table, *table.other_sheets)):
         raise FileError(f"{table.name} has several columns, so it needs a header: label, definition and maybe pos.")
     rows = table.pick(_LABEL, _ABOUT, is_data=lambda _: True)
+    if most and not 0 < len(rows) <= most:
+        raise OptionError(f"Give 1 to {most:,} terms at a time, not {len(rows):,}.")
     return [_term(row) for row in rows.iter_rows(named=True)]
 
 

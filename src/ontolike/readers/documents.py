@@ -20,8 +20,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from ontolike.errors import FileError, listing
+from ontolike.readers import MOST_BYTES
 
-MOST_BYTES = 4 << 30  # of one unpacked file
 MOST_RATIO = 300  # of unpacked to packed size, past the first 128 MB; ontologies reach about 60
 
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
@@ -55,12 +55,21 @@ class Document:
     def at(cls, path: str | os.PathLike[str], *, chosen: bool = True) -> Document:
         """`-` is standard input."""
         if path == "-":
-            return cls.holding("standard input", sys.stdin.buffer.read())
+            return cls._drained("standard input", sys.stdin.buffer)
         file = Path(path).expanduser()
         with reading(str(path)):
             if not file.is_file():  # a pipe can be read only once
-                return cls.holding(str(path), file.read_bytes())
-            return cls(str(path), lambda: file.open("rb"), file.stat().st_size, file, chosen)
+                with file.open("rb") as pipe:
+                    return cls._drained(str(path), pipe)
+            _refuse_past_size(str(path), size := file.stat().st_size)
+            return cls(str(path), lambda: file.open("rb"), size, file, chosen)
+
+    @classmethod
+    def _drained(cls, name: str, pipe: IO[bytes]) -> Document:
+        content = io.BytesIO()
+        while content.write(pipe.read(1 << 22)):
+            _refuse_past_size(name, content.tell())
+        return cls.holding(name, content.getvalue())
 
     @classmethod
     def holding(cls, name: str, data: bytes) -> Document:
@@ -147,6 +156,11 @@ class Pieces:
             return b""
         self._current = io.BytesIO(next(self._pieces, b""))
         return self._current.read(size)
+
+
+def _refuse_past_size(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise FileError(f"{name} is past the limit of {MOST_BYTES >> 30} GB for a file. Split it.")
 
 
 def _unpacked(packed: IO[bytes]) -> IO[bytes]:

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 import xxhash
 
 from ontolike.errors import FileError, OptionError
-from ontolike.readers import cache
+from ontolike.readers import MOST_BYTES, cache
 from ontolike.readers.saving import whole_file
 
 _OBO = "https://purl.obolibrary.org/obo"
@@ -92,8 +92,6 @@ def _copy(url: str, file: IO[bytes], name: str) -> None:
 
     from rich.console import Console
     from rich.progress import DownloadColumn, Progress
-
-    from ontolike.readers.documents import MOST_BYTES
 
     if "@" in urlsplit(url).netloc:
         raise ValueError("a password in the address is not supported")

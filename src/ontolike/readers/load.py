@@ -12,7 +12,7 @@ from typing import TypeAlias
 from ontolike.errors import OptionError, listing
 from ontolike.model.ontology import Ontology
 from ontolike.model.report import Report
-from ontolike.readers import cache
+from ontolike.readers import MOST_BYTES, cache
 
 Location: TypeAlias = "str | os.PathLike[str]"
 
@@ -71,7 +71,7 @@ def words(option: str | Iterable[str] | None) -> list[str]:
 
 
 def regular_files(paths: Iterable[Location]) -> list[Path] | None:
-    """The files that these paths hold; None if one is missing or a pipe, which the cache cannot serve."""
+    """The files that these paths hold; None if the cache cannot serve one: it is missing, a pipe or too large."""
     files = []
     for path in (Path(each).expanduser().absolute() for each in paths):
         if path.is_dir():
@@ -82,7 +82,7 @@ def regular_files(paths: Iterable[Location]) -> list[Path] | None:
             files.append(path)
         else:
             return None
-    return files
+    return files if all(file.stat().st_size <= MOST_BYTES for file in files) else None
 
 
 def announce(report: Report, source: str, *, strict: bool) -> None:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from ontolike.cli.flags import Source, grouped
 from ontolike.cli.output import Output, printable
 from ontolike.cli.progress import progress
-from ontolike.cli.reading import Names, Reading
+from ontolike.cli.text_flags import Reading
 from ontolike.errors import OptionError, not_one_of
 
 _FORMATS = {
@@ -29,12 +29,10 @@ def command(
     text: Annotated[
         list[str] | None, Argument(metavar="[TEXT]...", help="Text, a file, or - for standard input.")
     ] = None,
-    names: Names = None,
     output: Annotated[
         str | None, Option("-o", "--output", metavar="FILE", help="Its ending chooses the format.")
     ] = None,
     output_format: Annotated[str | None, Option("-O", "--format", help="text, json or turtle. [default: text]")] = None,
-    threads: Annotated[int | None, Option("-j", "--threads", help="[default: all cores]")] = None,
 ) -> None:
     """Turn text into meaning representations: instances of concepts, joined by roles."""
     from ontolike.language import meanings
@@ -50,7 +48,7 @@ def command(
     said = " ".join(each for each in text or [] if each not in files)
     corpus = read_corpus([*[said] * bool(said), *map(Path, [*files, *(reading.corpus or [])])])
     ontology = source.open()
-    analyser = Analyser(ontology, corpus, names=names, threads=threads, **reading.options)
+    analyser = Analyser(ontology, corpus, **reading.options)
     with progress("Sentences") as report, Output(output, "json").opened() as file:
         found = analyser.meanings(corpus.sentences.all, progress=report)
         if _FORMATS[chosen] == "text":

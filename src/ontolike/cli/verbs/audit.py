@@ -1,11 +1,11 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from ontolike.cli.flags import Source, grouped
 from ontolike.cli.output import Output
 from ontolike.cli.progress import progress
-from ontolike.cli.reading import Embeddings, Reading, model
+from ontolike.cli.text_flags import Embeddings, Reading, sentence_model
 
 
 @grouped
@@ -21,11 +21,6 @@ def command(
     from ontolike.placement.audit import audit
 
     with progress("Auditing") as report:
-        options: dict[str, Any] = {
-            "under": under,
-            "k": k,
-            "embeddings": model(embeddings),
-            "progress": report,
-        } | reading.options
-        found = audit(source.open(), reading.open(), **options)
+        ontology, corpus, model = source.open(), reading.open(), sentence_model(embeddings)
+        found = audit(ontology, corpus, under=under, k=k, embeddings=model, progress=report, **reading.options)
     output.frames([found])

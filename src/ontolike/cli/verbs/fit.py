@@ -31,7 +31,6 @@ def command(
     from ontolike.measures.learned.model import Model
     from ontolike.personal.fitting import fit
 
-    ratings.protect(output)
     ontology = source.open()
     given = ratings.open(ontology)
     with progress("Embedding") as update, watched(update):

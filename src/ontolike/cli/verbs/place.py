@@ -1,18 +1,16 @@
 import logging
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ontolike.cli.flags import Source, assignments, grouped
+from ontolike.cli.flags import Source, frame_of, grouped
 from ontolike.cli.output import Output, printable
 from ontolike.cli.progress import progress
-from ontolike.cli.reading import Embeddings, Names, Reading, model
+from ontolike.cli.text_flags import Embeddings, Examples, Ids, Reading, sentence_model
 from ontolike.errors import OptionError, listing
 from ontolike.model.additions import Addition
 from ontolike.model.ontology import Ontology
-from ontolike.model.queries import Frame
 
 if TYPE_CHECKING:
     from ontolike.placement.proposals import Proposal
@@ -27,7 +25,7 @@ class Accepting:
     apply: Annotated[
         str | None, Option(metavar="FILE", help="Add what is recommended to this extension file, to load with -i.")
     ] = None
-    ids: Annotated[str | None, Option(metavar="RANGE", help="For new concepts, as in MY:0001000-MY:0001999.")] = None
+    ids: Ids = None
     parent: Annotated[str | None, Option(metavar="CONCEPT", help="Accept LABEL as a child of this concept.")] = None
     same_as: Annotated[str | None, Option(metavar="CONCEPT", help="Accept LABEL as a synonym of this concept.")] = None
     accept: Annotated[
@@ -72,25 +70,23 @@ def command(
     discover: Annotated[bool, Option("--discover", help="List the corpus's frequent terms that are missing.")] = False,
     wikipedia: Annotated[bool, Option("--wikipedia", help="Send each term to Wikipedia to gather sentences.")] = False,
     wikipedia_api: Annotated[str | None, Option(metavar="URL", help="Another MediaWiki's api.php.")] = None,
-    examples: Annotated[str | None, Option(metavar="FILE", help="A table of label, definition and parent.")] = None,
+    examples: Examples = None,
     method: Annotated[str, Option(help="learned, or the paper's frame or ontosearch.")] = "learned",
     show_frame: Annotated[bool, Option("--show-frame", help="List the candidate frame instead of places.")] = False,
     embeddings: Embeddings = None,
-    names: Names = None,
     k: Annotated[int, Option("-k", help="How many places for each sense, or terms to discover.")] = 10,
 ) -> None:
     """Find where a new concept belongs. -O robot, kgcl, obo or turtle exports what is recommended."""
     from ontolike.export.extension import read_extension
     from ontolike.language import parsing
     from ontolike.placement.placer import placer
-    from ontolike.placement.terms import Term, read_terms
+    from ontolike.placement.terms import Term
 
     if sum(map(bool, (label, terms, discover, accepting.accept))) != 1:
         raise OptionError("Give one of: a label, --terms FILE, --discover and --accept FILE.")
     if not label and (definition or where or pos):
         raise OptionError("--definition, --where and --pos describe one label. In a file of terms, use columns.")
     ontology, delivering = source.open(), accepting.apply or output.format in _EXPORTS
-    _protect(source, output, accepting)
     if accepting.apply:
         read_extension(accepting.apply)
     if (decided := accepting.decided(label, definition)) is not None:
@@ -100,20 +96,12 @@ def command(
     if show_frame:
         parsing.require()
     with progress("Placing") as report:
-        options: dict[str, Any] = {"method": method, "embeddings": model(embeddings), "names": names} | reading.options
+        options: dict[str, Any] = {"method": method, "embeddings": sentence_model(embeddings)} | reading.options
         wiki = wikipedia_api or wikipedia
         made = placer(ontology, reading.open(), examples, wikipedia=wiki, progress=report, **options)
         if discover and not delivering:
             return output.frames([made.discover(k)])
-        values = assignments("--where", where)
-        frame = Frame({name: [value for other, value in values if other == name] for name, _ in values})
-        asked = (
-            [Term(label, definition, pos, frame if values else None)]
-            if label
-            else read_terms(terms)
-            if terms
-            else made.discover(k)
-        )
+        asked: Any = [Term(label, definition, pos, frame_of(where))] if label else terms or made.discover(k)
         proposals = list(made.propose_all(asked, k, frames=show_frame))
     for each in proposals:
         if each.caution and (delivering or label):
@@ -128,12 +116,6 @@ def command(
     if output.format not in _EXPORTS:
         _show(proposals, output, show_frame)
     return None
-
-
-def _protect(source: Source, output: Output, accepting: Accepting) -> None:
-    for name in [*(source.inputs or []), *filter(None, [accepting.apply])]:
-        if output.path and output.path.resolve() == Path(name).expanduser().resolve():
-            raise OptionError(f"-o would overwrite {name}. Name another file.")
 
 
 def _show(proposals: "list[Proposal]", output: Output, frames: bool) -> None:

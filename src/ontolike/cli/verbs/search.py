@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ontolike.cli.flags import Excluded, Items, Limit, Samples, Scoring, Seed, Source, assignments, grouped
+from ontolike.cli.flags import Excluded, Items, Limit, Samples, Scoring, Seed, Source, frame_of, grouped
 from ontolike.cli.output import Output
 from ontolike.cli.pairs import Workers
 from ontolike.cli.progress import progress
@@ -17,7 +17,7 @@ from ontolike.measures.partitions import Run
 from ontolike.measures.streams import Cut
 from ontolike.model.annotations import Annotations
 from ontolike.model.findings import Findings
-from ontolike.model.queries import Frame, Text
+from ontolike.model.queries import Text
 from ontolike.readers.annotations import read_phenopackets
 
 if TYPE_CHECKING:
@@ -94,12 +94,7 @@ def command(
         job = measure.job(_rows(measure, asked), pool)
         workers.write(Run(measure, job, Cut(k, min_score), True, columns), output, "Queries")
         return
-    query: Any = given[0] if len(given) == 1 else given
-    if text:
-        query = Text(text)
-    elif where:
-        values = assignments("--where", where)
-        query = Frame({name: [value for other, value in values if other == name] for name, _ in values})
+    query: Any = Text(text) if text else frame_of(where) or (given[0] if len(given) == 1 else given)
     query = measure.case(query, absent)
     if p_values:
         output.frames([tested(query)])

@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from ontolike.cli.flags import Items, Scoring, Source, grouped
-from ontolike.cli.reading import Embeddings, model
+from ontolike.cli.text_flags import Embeddings, Examples, Ids, sentence_model
 from ontolike.errors import FileError, OptionError
 
 _notes = logging.getLogger("ontolike")
@@ -22,8 +22,8 @@ def command(
     items: Items,
     scoring: Scoring,
     corpus: Annotated[list[str] | None, Option(metavar="PATH", help="Texts in which Review finds sentences.")] = None,
-    examples: Annotated[str | None, Option(metavar="FILE", help="A table of label, definition and parent.")] = None,
-    ids: Annotated[str | None, Option(metavar="RANGE", help="For new concepts, as in MY:0001000-MY:0001999.")] = None,
+    examples: Examples = None,
+    ids: Ids = None,
     embeddings: Embeddings = None,
     database: Annotated[
         str | None, Option(metavar="FILE", help="Keeps surveys and decisions. [default: ontolike-NAME.sqlite]")
@@ -44,7 +44,7 @@ def command(
         if not Path(path).expanduser().exists():
             raise FileError(f"{path} does not exist. Check the path.")
     measure = scoring.open(source, items)
-    learning = Learning([Path(path) for path in corpus or []], examples, model(embeddings), ids)
+    learning = Learning([Path(path) for path in corpus or []], examples, sentence_model(embeddings), ids)
     file = Path(database or _database_for(source)).expanduser().resolve()
     with server.listen(host, port) as listener:
         local, access = server.addresses(listener, host, public_url)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ontolike.cli.flags import Source, grouped
+from ontolike.cli.flags import Seed, Source, grouped
 from ontolike.cli.output import Output, printable
 from ontolike.cli.progress import progress
 from ontolike.cli.rating_flags import Learning, RatingFiles
@@ -24,13 +24,12 @@ def command(
         str | None, Option("-O", "--format", metavar="FORMAT", help="html, json or text. [default: by -o, or text]")
     ] = None,
     figures: Annotated[str | None, Option("--json", metavar="FILE", help="Write the figures here as well.")] = None,
-    seed: Annotated[int, Option(help="Chooses the folds.")] = 0,
+    seed: Seed = 0,
 ) -> None:
     """Find which measure agrees with people's ratings, and whether personalising helps."""
     from ontolike.measures.embeddings import watched
     from ontolike.personal.study import study
 
-    ratings.protect(output, figures)
     target = Output(output, output_format)
     form = target.format if output_format else {"tsv": "text", "table": "text", "htm": "html"}.get(target.format)
     if (form := form or target.format) not in _FORMATS:

@@ -16,7 +16,7 @@ _notes = logging.getLogger("ontolike")
 def design(
     source: Source,
     output: Output,
-    pairs: Annotated[int, Option("-n", "--pairs", help="How many pairs everyone is asked about.")] = 30,
+    count: Annotated[int, Option("-n", "--count", help="How many pairs everyone is asked about.")] = 30,
     extra: Annotated[int, Option(help="How many more are in a second, optional block.")] = 0,
     under: Annotated[str | None, Option(metavar="CONCEPT", help="Choose from this concept's descendants.")] = None,
     seed: Annotated[int, Option(help="Another number gives other pairs.")] = 0,
@@ -30,7 +30,7 @@ def design(
     if output.path and output.path.is_file() and output.path.stat().st_size and not force:
         raise OptionError(f"{output.output} exists and may hold answers. Name another file, or add --force.")
     ontology = source.open()
-    chosen = design_survey(ontology, pairs, extra=extra, among=ontology.under(under) if under else None, seed=seed)
+    chosen = design_survey(ontology, count, extra=extra, among=ontology.under(under) if under else None, seed=seed)
     if key:
         output.frames([chosen.select("pair", "block", "kind", "similarity", "a", "a_label", "b", "b_label")])
         return

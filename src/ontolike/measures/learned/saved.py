@@ -85,12 +85,11 @@ class Saved:
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> Saved:
         try:
-            with Path(path).expanduser().open("rb") as file:
-                content = file.read(_LARGEST + 1)
+            if (file := Path(path).expanduser()).stat().st_size > _LARGEST:
+                raise FileError(f"{path} is past the limit of {_LARGEST >> 20} MB for a model. Check the path.")
+            content = file.read_bytes()
         except OSError as error:
             raise FileError(f"Cannot read the model {path}: {error.strerror}. Make one with `ontolike fit`.") from None
-        if len(content) > _LARGEST:
-            raise FileError(f"{path} is larger than a model may be, {_LARGEST >> 20} MB.")
         return cls.from_json(content, str(path))
 
     @classmethod

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from ontolike.errors import OptionError
 from ontolike.export.additions import export_additions
 from ontolike.model.contrast import lineage
 from ontolike.placement import review
@@ -100,9 +99,7 @@ def add_term(bench: Bench, new: NewTerm) -> Job:
 @router.post("/terms", status_code=202, openapi_extra=FILE_BODY)
 def add_terms(bench: Bench, file: Upload) -> Job:
     """Find places for a list of names, or for a table of label, definition and pos."""
-    terms = read_terms(file)
-    if not 0 < len(terms) <= limits.TERMS:
-        raise OptionError(f"Give 1 to {limits.TERMS:,} terms at a time, not {len(terms):,}.")
+    terms = read_terms(file, limits.TERMS)
     return _placing(bench, hash(tuple(terms)), "Placing terms", lambda _: terms)
 
 

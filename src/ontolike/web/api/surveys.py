@@ -148,7 +148,7 @@ def run_study(bench: Bench, id: Id) -> Job:
         from ontolike.personal.study import study
 
         given = _ratings(bench, it)
-        result = study(bench.ontology, given, embedding=bench.learning.embeddings, progress=job.progress)
+        result = study(bench.ontology, given, embeddings=bench.learning.embeddings, progress=job.progress)
         job.progress(1, 1)
         bench.surveys.keep(it, len(given), {"report": result.to_html(), "figures": result.to_json()})
 
@@ -177,7 +177,7 @@ def run_fit(bench: Bench, id: Id) -> Job:
         from ontolike.personal.fitting import fit
 
         given = _ratings(bench, it)
-        model = fit(bench.ontology, given, embedding=bench.learning.embeddings)
+        model = fit(bench.ontology, given, embeddings=bench.learning.embeddings)
         job.progress(1, 1)
         bench.surveys.keep(it, len(given), {"model": model.saved.to_json()})
 

@@ -9,7 +9,8 @@ from typer import Option
 if TYPE_CHECKING:
     from ontolike.readers.corpus import Corpus
 
-Names = Annotated[str | None, Option(metavar="FILE", help="A table of proper names and their concepts.")]
+Examples = Annotated[str | None, Option(metavar="FILE", help="A table of label, definition and parent.")]
+Ids = Annotated[str | None, Option(metavar="RANGE", help="For new concepts, as in MY:0001000-MY:0001999.")]
 Embeddings = Annotated[
     str | None, Option(metavar="MODEL", help="A model's name or folder, or none. [default: one, if installed]")
 ]
@@ -20,6 +21,7 @@ class Reading:
     corpus: Annotated[
         list[str] | None, Option(metavar="PATH", help="Text, Markdown, HTML or JSON Lines; a folder or an archive.")
     ] = None
+    names: Annotated[str | None, Option(metavar="FILE", help="A table of proper names and their concepts.")] = None
     corrections: Annotated[str | None, Option(metavar="FILE", help="Edited JSON that overrides the analysis.")] = None
     store: Annotated[str | None, Option(metavar="FILE", help="Keeps parsed sentences. [default: in the cache]")] = None
 
@@ -30,8 +32,8 @@ class Reading:
 
     @property
     def options(self) -> dict[str, Any]:
-        return {"corrections": self.corrections, "store": self.store}
+        return {"names": self.names, "corrections": self.corrections, "store": self.store}
 
 
-def model(flag: str | None) -> bool | str | None:
+def sentence_model(flag: str | None) -> bool | str | None:
     return False if flag and flag.lower() == "none" else flag

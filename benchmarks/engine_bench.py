@@ -5,6 +5,7 @@ several rounds after one that warms the kernels; a peer's slow workloads run onc
 """
 
 import gzip
+import logging
 import random
 import statistics
 import tempfile
@@ -39,6 +40,10 @@ def two_lists(pool: list, count: int) -> Callable[[], tuple]:
     return lambda: (random.choices(pool, k=count), random.choices(pool, k=count))
 
 
+def a_call(score: Callable[..., object], pool: list, calls: int) -> float:
+    return median(lambda left, right: list(map(score, left, right)), two_lists(pool, calls), 3) / calls
+
+
 def against_hpo3(folder: Path) -> Iterator[Row]:
     from pyhpo import HPOSet, Ontology, helper
 
@@ -61,6 +66,13 @@ def against_hpo3(folder: Path) -> Iterator[Row]:
 
     theirs = median(triangle("omim", "lin", "BMA"), sample(sets, 1000), 1, warm=False)
     yield "1,000 x 1,000 diseases, Lin with bma", median(lin.matrix, sample(list(diseases), 1000)), "hpo3", theirs
+
+    def from_ids(a: list[str], b: list[str]) -> float:
+        return HPOSet([term[id] for id in a]).similarity(HPOSet([term[id] for id in b]), "omim", "lin", "BMA")
+
+    lists = [list(concepts) for concepts in diseases.values()]
+    for what, pool in (("two diseases' ids", lists), ("five ids and five", [each[:5] for each in lists if each[4:]])):
+        yield f"One call on {what}", a_call(lin, pool, 10_000), "hpo3", a_call(from_ids, pool, 10_000)
 
     def rank(query: list[str]) -> object:
         return HPOSet([term[id] for id in query]).similarity_scores(sets, "omim", "lin", "BMA")
@@ -91,25 +103,27 @@ def against_go3(folder: Path) -> Iterator[Row]:
     genes = ol.read_annotations(gaf, go)
     lin, ids, symbols = ol.measure(go, "lin", ic=genes), list(go.under("GO:0008150")), list(genes)
 
-    calls = 100_000
+    calls = 100_000  # in plain loops, since a function around each would be a part of the time
     theirs = median(
         lambda left, right: [go3.semantic_similarity(a, b, "lin", counter) for a, b in zip(left, right, strict=True)],
         two_lists(ids, calls),
-        3,
     )
-    ours = median(lambda left, right: [lin(a, b) for a, b in zip(left, right, strict=True)], two_lists(ids, calls), 3)
-    yield "One call from ids, in a loop", ours / calls, "go3", theirs / calls
+    ours = median(lambda left, right: [lin(a, b) for a, b in zip(left, right, strict=True)], two_lists(ids, calls))
+    yield "One call on two concepts, from ids", ours / calls, "go3", theirs / calls
 
     theirs = median(lambda rows: go3.term_similarity_matrix(rows, "wang", counter), sample(ids, 2000), 1, warm=False)
     yield "2,000 x 2,000 concepts, Wang", median(ol.measure(go, "wang").matrix, sample(ids, 2000)), "go3", theirs
 
     for what, name, combine in (("Lin with bma", "lin", "bma"), ("simGIC", "simgic", "simgic")):
+        measure = ol.measure(go, name, ic=genes)
         theirs = seconds(go3.gene_distance_matrix, random.sample(symbols, 1000), "BP", "lin", combine, counter)
-        ours = median(ol.measure(go, name, ic=genes).matrix, sample(symbols, 1000))
-        yield f"1,000 x 1,000 genes, {what}", ours, "go3", theirs
+        yield f"1,000 x 1,000 genes, {what}", median(measure.matrix, sample(symbols, 1000)), "go3", theirs
+        theirs = a_call(lambda a, b, how=combine: go3.compare_genes(a, b, "BP", "lin", how, counter), symbols, 10_000)
+        yield f"One call on two genes, {what}", a_call(measure, symbols, 10_000), "go3", theirs
 
 
 if __name__ == "__main__":
+    logging.disable()  # the notes on genes that share a name with a concept
     with tempfile.TemporaryDirectory() as scratch:
         race("HPO, in a running process", against_hpo3(unpacked("hpo", Path(scratch))))
         race("GO, in a running process", against_go3(unpacked("go", Path(scratch))))

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import polars as pl
+
+BRANCH = 5_000  # concepts; a larger ontology has more branches, so that a concept costs the same in it
 OBO = "http://purl.obolibrary.org/obo/"
 OWL, RDFS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2000/01/rdf-schema#"
 RDF, SKOS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2004/02/skos/core#"
@@ -20,7 +23,7 @@ class Term(NamedTuple):
 
 
 def terms(count: int) -> list[Term]:
-    """About as deep as HPO. A fifth have two parents, and each shares words with its parent."""
+    """In branches about as deep as HPO. A fifth have two parents, and each shares words with its parent."""
     chance = random.Random()
     words = [
         "".join(chance.choices("bdgklmnprstv", k=3)).translate({ord("b"): "ba", ord("m"): "mo"}) + "ine"
@@ -28,9 +31,11 @@ def terms(count: int) -> list[Term]:
     ]
     made = [Term(0, "thing", "Anything at all", [], 0)]
     for number in range(1, count):
-        parents = sorted({chance.randrange(number // 4, number // 2 + 1) for _ in range(1 + (chance.random() < 0.2))})
+        rank = number % BRANCH
+        drawn = {chance.randrange(rank // 4, rank // 2 + 1) for _ in range(1 + (chance.random() < 0.2))}
+        parents = sorted(number - rank + each for each in drawn) if rank else [0]
         head = made[parents[0]].label
-        label = f"{chance.choice(words)}{number} {head.split()[-1] if number > 30 else chance.choice(words)}"
+        label = f"{chance.choice(words)}{number} {head.split()[-1] if rank > 30 else chance.choice(words)}"
         definition = f"A {head} with {' and '.join(chance.choices(words, k=3))}"
         made.append(Term(number, label, definition, parents, chance.randrange(count)))
     return made
@@ -81,6 +86,17 @@ def _synset(term: Term) -> str:
     return f'{entry}<Synset id="x-{term.number:08}-n" partOfSpeech="n">{links}</Synset>\n'
 
 
+def _database_line(term: Term) -> str:
+    links = "".join(f"@ {parent:08} n 0000 " for parent in term.parents)
+    return (
+        f"{term.number:08} 03 n 01 {term.label.replace(' ', '_')} 0 {len(term.parents):03} {links}| {term.definition}\n"
+    )
+
+
+def obo(made: list[Term]) -> str:
+    return "".join(map(_obo, made))
+
+
 def files(made: list[Term], folder: Path) -> Iterator[tuple[str, Path]]:
     """Each format and its file."""
     nodes = [{"id": f"{OBO}X_{term.number}", "lbl": term.label, "type": "CLASS"} for term in made]
@@ -123,10 +139,43 @@ def files(made: list[Term], folder: Path) -> Iterator[tuple[str, Path]]:
     for number, (format, (start, write, end)) in enumerate(layouts.items()):
         (folder / f"{number}.txt").write_text(start + "".join(map(write, made)) + end)
         yield format, folder / f"{number}.txt"
+    pl.read_csv(folder / f"{list(layouts).index('Taxonomy table')}.txt").write_excel(folder / "taxonomy.xlsx")
+    yield "Excel workbook", folder / "taxonomy.xlsx"
+    databases: dict[str, dict[str, Callable[[Term], str]]] = {
+        "WordNet database": {
+            "data.noun": _database_line,
+            "index.noun": lambda t: f"{t.label.replace(' ', '_')} n 1 0 1 0 {t.number:08}\n",
+        },
+        "NCBI taxonomy dump": {
+            "nodes.dmp": lambda t: f"{t.number}\t|\t{min(t.parents, default=0)}\t|\tno rank\t|\n",
+            "names.dmp": lambda t: f"{t.number}\t|\t{t.label}\t|\t\t|\tscientific name\t|\n",
+        },
+    }
+    for format, members in databases.items():
+        (folder / format).mkdir()
+        for name, write in members.items():
+            (folder / format / name).write_text("".join(map(write, made)))
+        yield format, folder / format
 
 
-def items(count: int, concepts: int) -> str:
-    return "".join(f"g{item}\tX:{random.randrange(concepts)}\n" for item in range(count) for _ in range(8))
+def items(made: list[Term], row: str = "g{item}\tX:{concept}\n") -> str:
+    """Half as many as there are concepts, with eight annotations each."""
+    size = len(made)
+    return "".join(row.format(item=item // 8, concept=random.randrange(size)) for item in range(4 * size))
+
+
+def cohort(made: list[Term]) -> str:
+    """Phenopackets, a tenth as many as there are concepts."""
+
+    def case(number: int) -> dict[str, object]:
+        features = [{"type": {"id": f"X:{term.number}"}} for term in random.sample(made, 8)]
+        return {"id": f"case{number}", "subject": {"id": f"p{number}"}, "phenotypicFeatures": features}
+
+    return json.dumps({"id": "cohort", "members": [case(number) for number in range(len(made) // 10)]})
+
+
+def sentences(made: list[Term]) -> str:
+    return " ".join(f"The {term.label} is heavy." for term in made)
 
 
 def ratings(made: list[Term], count: int) -> str:

@@ -1,19 +1,24 @@
-"""Every reader, family of measures and verb on a tiny, a usual and a ten times larger input.
+"""Every reader, family of measures, verb and kind of request on a tiny, a usual and a ten times larger input.
 
 The last column is how much longer the largest takes than the usual one. Where the job grows with its input, 10 is par.
 """
 
+import math
 import os
 import random
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import ontolike as ol
 from benchmarks import generated
 from benchmarks.engine_bench import median, sample, two_lists
 from benchmarks.timing import ONTOLIKE, duration, process, seconds, table
+from tests.workbenches import ended, join, new_survey, serving
 
 SIZES = (100, 5_000, 50_000)
 FAMILIES = (
@@ -30,6 +35,14 @@ FAMILIES = (
     "ontosearch",
     "blend_lite",
 )
+GAF_ROW = (
+    "DB\tid{item}\tg{item}\tinvolved_in\tX:{concept}\tPMID:1\tIDA\t\tP\t\t\tprotein\ttaxon:9606\t20200101\tDB\t\t\n"
+)
+HPOA_HEADER = (
+    "database_id disease_name qualifier hpo_id reference evidence onset frequency sex modifier aspect biocuration\n"
+).replace(" ", "\t")
+HPOA_ROW = "OMIM:{item}\tDisease {item}\t\tX:{concept}\t\tPCS\t\t3/7\t\t\tP\tx\n"
+NEW_TERM = {"label": "heavy thing", "definition": "A thing with much weight"}
 Timings = Iterator[tuple[str, float]]
 
 
@@ -40,14 +53,42 @@ def readers(size: int, folder: Path) -> Timings:
         yield format, seconds(ol.load, file)
 
 
+def other_readers(size: int, folder: Path) -> Timings:
+    made = generated.terms(size)
+    (folder / "x.obo").write_text(generated.obo(made))
+    onto = ol.load(folder / "x.obo")
+    annotations = partial(ol.read_annotations, ontology=onto)
+    kinds: dict[str, tuple[str, Callable[[Path], object]]] = {
+        "Table of items": (generated.items(made), annotations),
+        "GAF": ("!gaf-version: 2.2\n" + generated.items(made, GAF_ROW), annotations),
+        "HPO annotations": (HPOA_HEADER + generated.items(made, HPOA_ROW), annotations),
+        "Phenopackets": (generated.cohort(made), partial(ol.read_phenopackets, ontology=onto)),
+        "Ratings": (generated.ratings(made, size), partial(ol.read_ratings, ontology=onto)),
+        "IC table": (
+            "concept,ic\n" + "".join(f"X:{term.number},{math.log1p(term.number)}\n" for term in made),
+            lambda file: ol.measure(onto, "lin", ic=file)("X:1", "X:2"),
+        ),
+        "Corpus": (generated.sentences(made), ol.read_corpus),
+    }
+    for number, (kind, (text, read)) in enumerate(kinds.items()):
+        for name in ("warming", "timed") if size == SIZES[0] else ("timed",):
+            (file := folder / f"{name}{number}.txt").write_text(text + "\n" * len(name))
+            took = seconds(read, file)
+        yield kind, took
+
+
 def inputs(size: int, folder: Path) -> Path:
     made = generated.terms(size)
-    (folder / "items.tsv").write_text(generated.items(size // 2, size))
-    (folder / "ratings.csv").write_text(generated.ratings(made, max(200, size // 10)))
-    (folder / "pairs.tsv").write_text("".join(f"X:{term.number}\tX:{term.part}\n" for term in made))
-    (folder / "some.txt").write_text("".join(f"X:{term.number}\n" for term in made[: max(20, size // 100)]))
-    (folder / "text.txt").write_text(" ".join(f"The {term.label} is heavy." for term in made[: max(2, size // 100)]))
-    return next(generated.files(made, folder))[1]
+    for name, text in {
+        "x.obo": generated.obo(made),
+        "items.tsv": generated.items(made),
+        "ratings.csv": generated.ratings(made, max(200, size // 10)),
+        "pairs.tsv": "".join(f"X:{term.number}\tX:{term.part}\n" for term in made),
+        "some.txt": "".join(f"X:{term.number}\n" for term in made[: max(20, size // 100)]),
+        "text.txt": generated.sentences(made[: max(2, size // 100)]),
+    }.items():
+        (folder / name).write_text(text)
+    return folder / "x.obo"
 
 
 def measures(size: int, folder: Path) -> Timings:
@@ -57,55 +98,97 @@ def measures(size: int, folder: Path) -> Timings:
         measure = ol.measure(onto, name)
         yield f"`{name}`: a search of all concepts", median(lambda one, m=measure: m.search(one[0]), sample(ids, 1), 3)
         if name != "ontosearch":  # which searches the graph anew for each first concept
-            yield f"`{name}`: a pair for each concept", median(measure.pairs, two_lists(ids, size), 1)
+            yield f"`{name}`: a pair for each concept", median(measure.pairs, two_lists(ids, size), 3)
     for name in ("lin", "simgic", "likelihood"):
         measure = ol.measure(onto, name, ic=items)
         yield f"`{name}`: a set against all items", median(lambda q, m=measure: m.search(q, items), sample(ids, 8), 5)
 
 
-def verbs(size: int, folder: Path) -> Timings:
+def commands(size: int, folder: Path) -> Iterator[tuple[str, list]]:
     source = ["-i", inputs(size, folder)]
     items, one = ["-g", folder / "items.tsv"], f"X:{random.randrange(size)}"
     learning = [folder / "ratings.csv", "--embeddings", "none", "-o", folder / "out.json"]
-    process([ONTOLIKE, "info", *source, *items], cache=folder / "cache", repeats=1)
+    twenty = [f"X:{i}" for i in range(20)]
     for what, arguments in {
-        "`info`": ["info", one],
+        "`info`": ["info", one, *items],
         "`compare`": ["compare", one, "X:1"],
         "`compare --pairs`": ["compare", "--pairs", folder / "pairs.tsv"],
         "`search`": ["search", one],
         "`search` over items": ["search", *items, one, "X:1"],
-        "`matrix -k 10`, 20 rows": [
-            "matrix",
-            *(f"X:{i}" for i in range(20)),
-            "--columns",
-            folder / "pairs.tsv",
-            "-k",
-            10,
-        ],
+        "`matrix -k 10`, 20 rows": ["matrix", *twenty, "--columns", folder / "pairs.tsv", "-k", 10],
         "`cluster`, a hundredth of the concepts": ["cluster", folder / "some.txt"],
         "`match`": ["match", source[1]],
         "`survey design`": ["survey", "design"],
         "`fit`": ["fit", *learning],
         "`study`": ["study", *learning],
         "`analyze`": ["analyze", folder / "text.txt"],
-        "`place`": ["place", "heavy thing", "-d", "A thing with much weight", "--embeddings", "none"],
+        "`place`": ["place", NEW_TERM["label"], "-d", NEW_TERM["definition"], "--embeddings", "none"],
         "`audit`": ["audit", "--embeddings", "none"],
     }.items():
-        yield what, process([ONTOLIKE, *arguments, *source], cache=folder / "cache", repeats=1).seconds
+        yield what, [ONTOLIKE, *arguments, *source]
 
 
-def rows(timings: Callable[[int, Path], Timings]) -> Iterator[list[str]]:
+def verbs(size: int, folder: Path) -> Timings:
+    for what, command in commands(size, folder):
+        yield what, [process(command, cache=folder / "cache", repeats=1) for _ in range(2)][-1].seconds
+
+
+def first_runs(size: int, folder: Path) -> Timings:
+    for number, (what, command) in enumerate(commands(size, folder)):
+        with patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / f"kernels{number}")):
+            yield what, process(command, repeats=1).seconds
+
+
+def requests(size: int, folder: Path) -> Timings:
+    with serving(folder / "x.sqlite", "-i", inputs(size, folder), "-g", folder / "items.tsv") as served:
+        owner, ids = served.owner, [f"X:{number}" for number in range(size)]
+
+        def get(path: str, **query: str) -> None:
+            owner.get(f"/api/{path}", params=query).raise_for_status()
+
+        def send(path: str, method: str = "POST", **body: object) -> None:
+            if (response := owner.request(method, path, json=body).raise_for_status()).status_code == 202:
+                assert ended(owner, response)["state"] == "done"
+
+        survey, api = new_survey(owner, pairs=20, extra=0)
+        for secret, position in product([join(owner, api) for _ in range(5)], range(20)):
+            owner.put(f"{api}/answers/{position}", json={"rating": random.randint(1, 5)}, headers=secret)
+        asked: dict[str, Callable[[list[str]], object]] = {
+            "Type-ahead": lambda some: get("suggestions", q=some[0][:4]),
+            "A concept": lambda some: get("concept", id=some[0]),
+            "Its neighbours": lambda some: get("neighbours", id=some[0]),
+            "Two concepts side by side": lambda some: get("comparison", a=some[0], b=some[1]),
+            "A pair under every measure": lambda some: get("scores", a=some[0], b=some[1]),
+            "Rank the items": lambda some: send("/api/ranking", present=some),
+            "Rate a pair, and see new neighbours": lambda some: (
+                send("/api/mine/ratings", "PUT", a=some[0], b=some[1], rating=4),
+                get("mine/neighbours", id=some[0]),
+            ),
+            "Design a survey": lambda _: new_survey(owner, pairs=20),
+            "Fit a model to 100 answers": lambda _: send(f"{survey}/fit"),
+            "Study them": lambda _: send(f"{survey}/study"),
+            "Place a term": lambda some: send("/api/review/term", **NEW_TERM | {"label": f"heavy {some[0]}"}),
+        }
+        for what, ask in asked.items():
+            yield what, median(ask, sample(ids, 8))
+
+
+def rows(timings: Callable[[int, Path], Timings], sizes: Sequence[int] = SIZES) -> Iterator[list[str]]:
     times = defaultdict(list)
-    for size in SIZES:
+    for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["ONTOLIKE_CACHE"] = str(Path(folder) / "cache")
             for what, took in timings(size, Path(folder)):
                 times[what].append(took)
-    return ([what, *map(duration, each), f"{each[2] / each[1]:.1f}"] for what, each in times.items())
+    return ([what, *map(duration, each), f"{each[-1] / each[-2]:.1f}"] for what, each in times.items())
 
 
 if __name__ == "__main__":
     header = [*(f"{size:,} concepts" for size in SIZES), "Growth"]
-    table("Readers: `ol.load` of a file never seen", ["Format", *header], rows(readers))
+    table("Ontologies: `ol.load` of a file never seen", ["Format", *header], rows(readers))
+    table("Other files, never seen", ["Format", *header], rows(other_readers))
     table("Measures, in a running process", ["Job", *header], rows(measures))
-    table("Verbs: the whole process, with the ontology cached", ["Command", *header], rows(verbs))
+    table("Verbs: the whole process, run again", ["Command", *header], rows(verbs))
+    first = (row[:-1] for row in rows(first_runs, SIZES[:2]))
+    table("Verbs: the first run after installing, with nothing cached or compiled", ["Command", *header[:2]], first)
+    table("The workbench, over HTTP", ["Request", *header], rows(requests))

@@ -21,7 +21,7 @@ from ontolike.model.report import Report
 from ontolike.readers import phenopackets
 from ontolike.readers.ahead import Ahead
 from ontolike.readers.annotations import Filters
-from ontolike.readers.documents import Document, documents, only_document, utf8
+from ontolike.readers.documents import Document, collector_paused, documents, only_document, utf8
 from ontolike.readers.tables import heading_key, read_table
 
 # Of headings that could both serve, the earlier wins: genes_to_phenotype has a disease_id beside its gene.
@@ -61,6 +61,7 @@ class Parsed(NamedTuple):
     report: Report
 
 
+@collector_paused()
 def read_rows(sources: Sequence[Any], ontology: Ontology, filters: Filters, key: str) -> Rows:
     require_polars()
     report = Report()

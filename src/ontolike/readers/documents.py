@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bz2
+import gc
 import gzip
 import io
 import lzma
@@ -184,6 +185,18 @@ def reading(name: str) -> Iterator[None]:
     except _DAMAGE as error:
         reason = getattr(error, "strerror", None) or f"it is damaged or cut off ({error}). Download it again"
         raise FileError(f"Cannot read {name}: {reason}.") from None
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Parsers and the reasoner make millions of objects that all stay alive, so looking for garbage is wasted."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def files_in(folder: Path) -> list[Path]:

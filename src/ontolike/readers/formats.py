@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -17,7 +15,7 @@ from ontolike.model.builder import build
 from ontolike.model.draft import Draft
 from ontolike.model.ontology import Ontology, Origin
 from ontolike.readers import cache
-from ontolike.readers.documents import Document, documents
+from ontolike.readers.documents import Document, collector_paused, documents
 from ontolike.readers.downloads import record_of
 
 
@@ -117,19 +115,7 @@ class Reading:
         self.gathering(Imports).follow(importer, target, self)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Parsers and the reasoner make millions of objects that all stay alive, so looking for garbage is wasted."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def read_ontology(
     paths: Sequence[str],
     relations: Sequence[str],

@@ -27,8 +27,8 @@ def _either_way(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ledger, "forced", request.param)
         patch.setattr(Scorer, "tile_cells", 20)
-        for name, cells in (("_BLOCK_CELLS", 40), ("_GROUP_BLOCK_CELLS", 50), ("_PAIRS_A_JOB", 50)):
-            patch.setattr(tiles, name, cells)
+        for name, cells in {"WORTH_THREADS": 40, "BLOCK_CELLS": 40, "GROUP_BLOCK_CELLS": 50, "PAIRS_A_JOB": 50}.items():
+            patch.setattr(tiles, f"_{name}", cells)
         yield
 
 

@@ -88,7 +88,7 @@ class Ragged(Stored):
 
     starts: Array  # int64
     items: Array  # int32
-    values: Any = None  # an array that runs beside the items, if there are any
+    values: Any = None  # a value or a row of them for each item, if there are any
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[int] | Array]) -> Ragged:
@@ -135,15 +135,17 @@ class Ragged(Stored):
         return self.owners().astype(np.int64) << 32 | self.items
 
     def take(self, rows: Array | slice) -> Ragged:
-        picked: Array | slice
         if isinstance(rows, slice):
             first, last, _ = rows.indices(len(self))
+            part = slice(self.starts[first], self.starts[last])
             starts = self.starts[first : last + 1] - self.starts[first]
-            picked = slice(self.starts[first], self.starts[last])
-        else:
-            sizes = self.starts[rows + 1] - self.starts[rows]
-            starts, picked = offsets(sizes), spans(self.starts[rows], sizes)
-        return Ragged(starts, self.items[picked], None if self.values is None else self.values[picked])
+            return Ragged(starts, self.items[part], None if self.values is None else self.values[part])
+        begins = self.starts.take(rows)  # which is faster than indexing
+        sizes = self.starts.take(rows + 1) - begins
+        picked = spans(begins, sizes)
+        return Ragged(
+            offsets(sizes), self.items.take(picked), None if self.values is None else self.values.take(picked, axis=0)
+        )
 
     def keeping(self, entries: Array) -> Ragged:
         """The same rows with only the items at these rising positions, and no values."""

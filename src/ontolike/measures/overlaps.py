@@ -82,7 +82,7 @@ class Overlap:
         return self.fold.gather == ADD
 
     def _weighted(self, rows: Ragged) -> Ragged:
-        return rows if self.weights is None else rows.with_values(self.weights[rows.items])
+        return rows if self.weights is None else rows.with_values(self.weights.take(rows.items))
 
     def _addressed(self, units: Units) -> tuple[Ragged, Array]:
         if are_concepts(units) and (

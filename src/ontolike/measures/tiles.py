@@ -15,7 +15,8 @@ from ontolike.measures.batches import CONCEPTS, SETS, WORDS, Batch, Groups, flat
 from ontolike.measures.combiners import BEST_SENSE, Combiner
 from ontolike.measures.scorer import Scorer, Tiler, Units
 
-_BLOCK_CELLS = 1 << 20  # of one job's result, for concepts
+_WORTH_THREADS = 1 << 20  # cells
+_BLOCK_CELLS = 1 << 21  # of one job's result, for concepts
 _GROUP_BLOCK_CELLS = 1 << 22  # for words and sets, where a larger block scores fewer members twice
 _PAIRS_A_JOB = 1 << 15
 
@@ -101,9 +102,10 @@ class Columns:
         cells = len(_innermost(rows)) * len(_innermost(self.batch))
         ledger.compiles(cells * 6e-8 if len(rows) > LANES else 0)
         if self.engine.grouping(rows, self.batch) is None:
-            return slices(len(rows), _BLOCK_CELLS // max(1, len(self)))
-        most = max(1, _GROUP_BLOCK_CELLS // max(1, len(self), len(_innermost(self.batch))))
-        threads = self.engine.threads if cells > _BLOCK_CELLS else 1
+            most = max(1, _BLOCK_CELLS // max(1, len(self)))
+        else:
+            most = max(1, _GROUP_BLOCK_CELLS // max(1, len(self), len(_innermost(self.batch))))
+        threads = self.engine.threads if cells > _WORTH_THREADS else 1
         rounds = -(-len(rows) // (most * threads))
         return slices(len(rows), -(-len(rows) // max(1, rounds * threads)))
 

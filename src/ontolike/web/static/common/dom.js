@@ -40,13 +40,6 @@ export async function fill(element, make) {
   next?.focus({ preventScroll: true });
 }
 
-/** A part of a page that loads by itself. */
-export function later(make) {
-  const element = h(".stack");
-  fill(element, make);
-  return element;
-}
-
 export function failure(error, retry) {
   const lasting = error.status >= 400 && error.status < 429;
   const again = retry && !lasting && h("button", { type: "button", onclick: retry }, "Try again");

@@ -59,9 +59,9 @@ def against_hpo3(folder: Path) -> Iterator[Row]:
         return lambda things: [each.similarity_scores(things[i:], *how) for i, each in enumerate(things)]
 
     theirs = median(triangle("omim", "lin"), sample(terms, 2000), 3)
-    yield "2,000 x 2,000 concepts, Lin", median(lin.matrix, sample(ids, 2000), 15), "hpo3", theirs
+    yield "2,000 x 2,000 concepts, Lin", median(lin.matrix, sample(ids, 2000), 101), "hpo3", theirs
     out = np.empty((2000, 2000), np.float32)
-    ours = median(lambda rows: lin.matrix(rows, out=out), sample(ids, 2000), 15)
+    ours = median(lambda rows: lin.matrix(rows, out=out), sample(ids, 2000), 101)
     yield "The same, into reused memory", ours, "hpo3", theirs
 
     theirs = median(triangle("omim", "lin", "BMA"), sample(sets, 1000), 1, warm=False)

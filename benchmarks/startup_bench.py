@@ -1,5 +1,6 @@
 """Whole processes: a first answer from files never seen, and again from the cache; and the memory of large jobs."""
 
+import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -28,15 +29,13 @@ def first_answers(hpo: list, go: list, scratch: Path) -> Iterator[Row]:
         ("HPO", hpo, ["HP:0001250", "HP:0000252"], "hpo3", [HPO3, scratch]),
         ("GO", go, ["GO:0006915", "GO:0008283"], "go3", [GO3, go[1], go[3]]),
     ):
-        theirs = process([sys.executable, "-c", *script, *pair], repeats=5).seconds
         command = [ONTOLIKE, "compare", *files, *pair]
-        yield (
-            f"`compare` on {name} with annotations, files never seen",
-            process(command, repeats=5).seconds,
-            peer,
-            theirs,
-        )
-        yield "The same again", process(command, cache=scratch / "cache", repeats=7).seconds, peer, theirs
+        runs = [([sys.executable, "-c", *script, *pair], None), (command, None), (command, scratch / "cache")]
+        # They take turns, so that a slow spell of the machine falls on all alike.
+        rounds = [[process(each, cache=cache, repeats=1).seconds for each, cache in runs] for _ in range(9)]
+        theirs, first, again = map(statistics.median, zip(*rounds, strict=True))
+        yield f"`compare` on {name} with annotations, files never seen", first, peer, theirs
+        yield "The same again", again, peer, theirs
 
 
 def jobs(hpo: list, go: list, scratch: Path) -> Iterator[tuple[str, str, str]]:

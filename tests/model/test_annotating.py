@@ -12,6 +12,6 @@ def test_an_item_is_one_however_its_accents_were_typed():
 
 
 def test_items_that_may_be_one_are_reported():
-    items = ol.read_annotations({"shop": ["C"], "SHOP": ["D"], "bank": ["E"]}, F.ontology())
-    assert len(items) == 3
-    assert "only in case or a full stop: 2 (SHOP, shop)" in str(items.report)
+    items = ol.read_annotations({"shop": ["C"], "SHOP": ["D"], "\uff53hop": ["D"], "bank": ["E"]}, F.ontology())
+    assert len(items) == 4
+    assert "only in case, width or a full stop: 3 (SHOP, shop, " in str(items.report)

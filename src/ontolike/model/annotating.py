@@ -9,7 +9,7 @@ from ontolike.errors import FileError, listing
 from ontolike.kernels.arrays import Ragged, offsets
 from ontolike.model.annotations import Rows
 from ontolike.model.draft import note_rows
-from ontolike.model.names import ALIAS, ID, LABEL, REPLACED, Index
+from ontolike.model.names import ALIAS, ID, LABEL, REPLACED, Index, composed
 from ontolike.model.ontology import Ontology, Origin
 from ontolike.model.report import Report
 from ontolike.model.texts import Texts
@@ -33,14 +33,11 @@ def annotate(ontology: Ontology, rows: pl.DataFrame, aliases: pl.DataFrame, orig
     # The rows of an item are usually adjacent, so its name and label are looked at once for each such run.
     name, label = pl.col("item"), pl.col("label")
     begins = rows.select(name.ne_missing(name.shift()) | label.ne_missing(label.shift())).to_series()
-    # An accent can be typed in two ways.
-    runs, aliases = (
-        each.with_columns(name.str.normalize("NFC")) for each in (rows["item", "label"].filter(begins), aliases)
-    )
+    runs, aliases = (each.with_columns(composed(name)) for each in (rows["item", "label"].filter(begins), aliases))
     items = runs.group_by("item").agg(label.first(ignore_nulls=True)).sort("item").with_row_index("number")
     if aliases.is_empty():  # gene symbols, which come with aliases, do differ by case alone
-        alike = items.filter(name.str.to_lowercase().str.strip_chars_end(".").is_duplicated())
-        note_rows(report, "items kept apart whose names differ only in case or a full stop", alike, "item")
+        alike = items.filter(name.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".").is_duplicated())
+        note_rows(report, "items kept apart whose names differ only in case, width or a full stop", alike, "item")
     numbered = runs["item"].cast(pl.Enum(items["item"])).to_physical().cast(pl.Int32).gather(begins.cum_sum() - 1)
     rows = rows.drop("label").with_columns(item=numbered).drop_nulls("concept")
     rows = _with_concepts(ontology, rows, listing(origin.files), report)

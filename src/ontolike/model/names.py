@@ -25,9 +25,16 @@ _SYNSET = re.compile(r"([0-9]{1,8})[-.]?([nvars])|([nvars])([0-9]{8})")
 _notes = logging.getLogger("ontolike")
 
 
+def composed(texts: pl.Expr) -> pl.Expr:
+    """With each accent joined to its letter. That is slow, so what is ASCII is passed over."""
+    import polars as pl
+
+    return pl.when(texts.str.len_bytes() > texts.str.len_chars()).then(texts).str.normalize("NFC").fill_null(texts)
+
+
 def folded(names: pl.Expr) -> pl.Expr:
     """`fold` for a column."""
-    return names.str.to_lowercase().str.replace_all(r"[\s_]{2,}|[^\S ]|_", " ").str.strip_chars()
+    return composed(names).str.to_lowercase().str.replace_all(r"[\s_]{2,}|[^\S ]|_", " ").str.strip_chars()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

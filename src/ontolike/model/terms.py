@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -40,8 +41,8 @@ def stem(word: str) -> str:
 
 
 def uncamelled(text: str) -> str:
-    """`RedWine` as `Red Wine`."""
-    return _CAMEL.sub(" ", text)
+    """`RedWine` as `Red Wine`, and each accent joined to its letter, or it would end the word."""
+    return _CAMEL.sub(" ", normalize("NFC", text))
 
 
 def words_of(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
@@ -19,8 +20,8 @@ _SCANS = 24  # about as costly as building the dictionary
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: lower case, with one space for any spaces or underscores."""
-    return " ".join(name.lower().replace("_", " ").split())
+    """The form in which names are compared: lower case, composed accents, one space for any spaces or underscores."""
+    return " ".join(normalize("NFC", name).lower().replace("_", " ").split())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
@@ -44,8 +45,8 @@ class Term:
                 f"A name may have {LONGEST_LABEL:,} characters and a definition {LONGEST_DEFINITION:,}. "
                 "Give longer text as sentences."
             )
-        object.__setattr__(self, "label", " ".join(self.label.split()))
-        object.__setattr__(self, "definition", (self.definition or "").strip() or None)
+        object.__setattr__(self, "label", " ".join(normalize("NFC", self.label).split()))
+        object.__setattr__(self, "definition", normalize("NFC", self.definition or "").strip() or None)
         object.__setattr__(self, "pos", part_of_speech(self.pos) if self.pos else None)
 
     @property

@@ -18,6 +18,7 @@ import xxhash
 
 from ontolike.errors import FileError, OptionError, listing
 from ontolike.kernels.arrays import Array, Stored, batches
+from ontolike.model.names import composed
 from ontolike.model.texts import Texts
 from ontolike.readers import cache
 from ontolike.readers.cells import as_utf8
@@ -71,8 +72,9 @@ class Corpus(Stored):
         parts = [pl.DataFrame(schema={"origin": pl.UInt32, "text": pl.String})]
         for some in batches(np.array([len(text) for _, text in listed], int), 1 << 22):
             texts = pl.Series("text", [_sound(text) for _, text in listed[some]], pl.String)
-            rows = texts.to_frame().with_row_index("origin", some.start).with_columns(_split(pl.col("text")))
-            parts.append(rows.explode("text").with_columns(pl.col("text").str.strip_chars()))
+            rows = texts.to_frame().with_row_index("origin", some.start).with_columns(composed(pl.col("text")))
+            rows = rows.with_columns(_split(pl.col("text"))).explode("text")
+            parts.append(rows.with_columns(pl.col("text").str.strip_chars()))
         rows = pl.concat(parts).filter(pl.col("text").str.contains(r"\p{L}"))
         if (long := rows["text"].str.len_chars() > LONGEST_SENTENCE).any():
             cut = pl.Series([_PIECE.findall(text) for text in rows["text"].filter(long)], dtype=pl.List(pl.String))

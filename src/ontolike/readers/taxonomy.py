@@ -7,7 +7,7 @@ import polars as pl
 
 from ontolike.errors import FileError, listing
 from ontolike.model.draft import Draft, note_rows
-from ontolike.model.names import folded
+from ontolike.model.names import composed, folded
 from ontolike.readers.documents import Document
 from ontolike.readers.formats import Reading
 from ontolike.readers.tables import read_table
@@ -33,7 +33,7 @@ def read(documents: list[Document], reading: Reading) -> None:
             others = [*layout.parents, *layout.levels, *layout.synonyms, *layout.properties]
             columns = {role: layout.single.get(role) for role in ("id", "label", "definition", "obsolete")}
             rows = table.below(layout.header, {**columns, **{column: column for column in others}})
-            rows = _without_total(rows.with_columns(pl.exclude("file", "line").str.normalize("NFC")), layout, draft)
+            rows = _without_total(rows.with_columns(composed(pl.exclude("file", "line"))), layout, draft)
             if layout.levels:
                 rows = _by_levels(rows, layout.levels, draft)
             else:

@@ -169,3 +169,10 @@ def test_a_published_export_is_read_with_its_demographics(wordnet, shared):
     assert ratings.where(rater="15").values[:5].tolist() == [5, 5, 1, 5, 4]
     with pytest.raises(ol.Error, match="pairs="):
         ol.read_ratings(export, wordnet)
+
+
+def test_the_spellings_of_a_name_are_one_rater(write, caplog):
+    rows = "".join(f"{name},Hire,{other},3\n" for name, other in (("Ann", "Buy"), ("ann", "Sell"), ("ANN.", "Deliver")))
+    ratings = ol.read_ratings(write("r.csv", "rater,a,b,rating\n" + rows), ol.load("example"))
+    assert ratings.table["rater"].to_list() == ["Ann"] * 3
+    assert "Taken as one rater each: Ann and ann, Ann and ANN." in caplog.text

@@ -169,10 +169,10 @@ def _checked(scale: Any) -> tuple[float, float] | None:
 
 
 def _spellings(raters: pl.Series) -> dict[str, str]:
-    """Ann and ann are one person. Gives the first spelling for each other one."""
+    """`Ann`, `ann` and `Ann.` are one person. Gives the first spelling for each other one."""
     first: dict[str, str] = {}
     names = raters.unique(maintain_order=True)
-    usual = {name: first.setdefault(unicodedata.normalize("NFKC", name).casefold(), name) for name in names}
+    usual = {name: first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name) for name in names}
     if others := {name: spelling for name, spelling in usual.items() if name != spelling}:
         _notes.warning("Taken as one rater each: %s.", listing(f"{b} and {a}" for a, b in others.items()))
     return others

@@ -95,7 +95,7 @@ def many_pairs() -> Iterator[Row]:
     for kind, choices, pos, senses, timed in workloads:
         left, right = chance.choices(choices, k=PAIRS), chance.choices(choices, k=PAIRS)
         for name, method in (("path", "path_similarity"), ("wu_palmer", "wup_similarity")):
-            ours = statistics.median(our_pairs(name, left, right, pos) for _ in range(3))
+            ours = statistics.median(our_pairs(name, left, right, pos) for _ in range(9))  # one loads the kernels
             theirs = nltk_pairs(method, senses, left, right, timed)
             yield f"`{name}`, {kind}", ours, "NLTK", theirs
 

@@ -113,7 +113,7 @@ class Ragged(Stored):
 
     @classmethod
     def from_keys(cls, count: int, keys: Array, values: Array | None = None) -> Ragged:
-        """`count` rows, from rising keys that hold a row in their upper 32 bits and an item in the lower."""
+        """`count` rows, from keys with a row in their upper 32 bits, by which they rise, and an item in the lower."""
         return cls(np.searchsorted(keys, np.arange(count + 1) << 32), keys.astype(np.int32), values)
 
     def __len__(self) -> int:

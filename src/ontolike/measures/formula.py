@@ -122,11 +122,11 @@ class Formula(Scorer):
         totals = [each.total_of for each in self.amounts.values() if each.total_of]
         may_be_equal = len(a) == len(b) and a.sum() == b.sum()
         if len(totals) == len(self.amounts) and not may_be_equal and ledger.compiles():
-            folds = [overlap.of_unions(a, b)[0] for overlap in self.overlaps.values()]
-            sums = [overlap.of_unions(a, b) for overlap in totals]
+            met = {overlap: overlap.of_unions(a, b) for overlap in {*self.overlaps.values(), *totals}}
+            folds = [met[overlap][0] for overlap in self.overlaps.values()]
             if folds[0] == self.empty:
                 return self.bounds.unrelated
-            quantities = self._decoded(folds) + [each[side] for side in (1, 2) for each in sums]
+            quantities = self._decoded(folds) + [met[overlap][side] for side in (1, 2) for overlap in totals]
             with suppress(ArithmeticError, TypeError):
                 score = float(self._of_numbers(*[quantities[place] for place in self.places]))
                 if self.bounds.low <= score <= self.bounds.high:

@@ -23,6 +23,14 @@ from ontolike.model.ontology import Ontology
 
 OVERLAPS: dict[str, Callable[..., Overlap]] = {}
 AMOUNTS: dict[str, Callable[..., Amount]] = {}  # asked for with _a or _b
+# Further amounts: each is the sum of a concept's values in the overlap of that name.
+TOTALS = {
+    "ancestors": "The number of its ancestors, itself included.",
+    "ic_sum": "The sum of the IC of its ancestors, itself included.",
+    "ic_squares": "The sum of the squared IC of its ancestors, itself included.",
+    "knowledge": "The sum of 1 / (1 + exp(-1 / IC)) over its ancestors, itself included.",
+    "s_values": "The sum of its S-values.",
+}
 WANG_WEIGHTS = {"is_a": 0.8, "part_of": 0.6}
 
 Q = TypeVar("Q")
@@ -196,30 +204,6 @@ def _nats(setting: Setting) -> Amount:
     return Amount(np.full(len(setting.ontology), setting.information.unit))
 
 
-@quantity(AMOUNTS, "ancestors")
-def _ancestors(setting: Setting) -> Amount:
-    """The number of its ancestors, itself included."""
-    return Amount.total(_common_ancestors(setting))
-
-
-@quantity(AMOUNTS, "ic_sum")
-def _ic_sum(setting: Setting) -> Amount:
-    """The sum of the IC of its ancestors, itself included."""
-    return Amount.total(_common_ic(setting))
-
-
-@quantity(AMOUNTS, "ic_squares")
-def _ic_squares(setting: Setting) -> Amount:
-    """The sum of the squared IC of its ancestors, itself included."""
-    return Amount.total(_common_squares(setting))
-
-
-@quantity(AMOUNTS, "knowledge")
-def _knowledge(setting: Setting) -> Amount:
-    """The sum of 1 / (1 + exp(-1 / IC)) over its ancestors, itself included."""
-    return Amount.total(_common_knowledge(setting))
-
-
 @quantity(AMOUNTS, "items")
 def _items(setting: Setting) -> Amount:
     """The number of items annotated at or below it."""
@@ -232,9 +216,3 @@ def _all_items(setting: Setting) -> Amount:
     """The number of items with any annotation."""
     annotations, count = setting.annotations, len(setting.ontology)
     return Amount(np.full(count, count if annotations is None else np.count_nonzero(annotations.rows.present.sizes)))
-
-
-@quantity(AMOUNTS, "s_values")
-def _s_value_sum(setting: Setting, *, weights: Mapping[str, float] | None = None) -> Amount:
-    """The sum of its S-values."""
-    return Amount.total(_common_s_values(setting, weights=weights))

@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from ontolike.errors import OptionError, not_one_of
 from ontolike.kernels.bounds import Bounds
 from ontolike.measures.formula import Formula
-from ontolike.measures.quantities import AMOUNTS, OVERLAPS
+from ontolike.measures.overlaps import Amount
+from ontolike.measures.quantities import AMOUNTS, OVERLAPS, TOTALS
 from ontolike.measures.scorer import Scorer, Setting
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -95,32 +96,35 @@ def formula_record(
     """The record of a function whose parameters name quantities, and whose keyword-only parameters are options."""
     own = options_of(function)
     asked = [name for name in signature(function).parameters if name not in own]
-    known = [*OVERLAPS, *(f"{name}_{side}" for name in AMOUNTS for side in "ab")]
+    known = [*OVERLAPS, *(f"{name}_{side}" for name in (*AMOUNTS, *TOTALS) for side in "ab")]
     for name in asked:
         if name not in known:
             raise not_one_of("quantity", name, known)
     if not asked:
         raise OptionError(f"{function.__name__} must take at least one quantity, such as ic or edges.")
     # A formula of amounts alone still needs to know which concepts have no common ancestor.
-    overlaps = {name: OVERLAPS[name] for name in [name for name in asked if name in OVERLAPS] or ["ancestors"]}
-    amounts = {name[:-2]: AMOUNTS[name[:-2]] for name in asked if name not in OVERLAPS}
+    overlaps = [name for name in asked if name in OVERLAPS] or ["ancestors"]
+    amounts = {
+        name[:-2]: (OVERLAPS if name[:-2] in TOTALS else AMOUNTS)[name[:-2]] for name in asked if name not in OVERLAPS
+    }
+    makers = dict.fromkeys([*map(OVERLAPS.__getitem__, overlaps), *amounts.values()])
 
     def build(setting: Setting, **options: Any) -> Scorer:
         def given(to: Callable[..., Any]) -> dict[str, Any]:
             return {name: value for name, value in options.items() if name in options_of(to)}
 
-        shared = {name: make(setting, **given(make)) for name, make in overlaps.items()}
+        made: dict[object, Any] = {make: make(setting, **given(make)) for make in makers}
+        shared = {name: made[OVERLAPS[name]] for name in overlaps}
         return Formula(
             setting.ontology,
             partial(function, **given(function)) if given(function) else function,
             shared,
-            {name: make(setting, **given(make)) for name, make in amounts.items()},
+            {name: Amount.total(made[make]) if name in TOTALS else made[make] for name, make in amounts.items()},
             bounds=record.bounds,
             single_precision=single_precision and not any(each.decode for each in shared.values()),
             whole_sets=whole_sets,
         )
 
-    makers = [*overlaps.values(), *amounts.values()]
     inherited = {name: value for make in makers for name, value in options_of(make).items()}
     name = traits.pop("name", function.__name__)
     record = Record(name, formula, cleandoc(function.__doc__ or ""), citation, build, inherited | own, **traits)

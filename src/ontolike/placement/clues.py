@@ -40,4 +40,4 @@ class Source(Protocol):
 def top(values: Array, most: int) -> Ragged:
     """For each row the columns with the highest positive values, falling; ties by column."""
     rows, columns = closest(values.astype(np.float32, copy=False), most, 1e-30, distance=False)
-    return Ragged(np.searchsorted(rows, np.arange(len(values) + 1)), columns)
+    return Ragged.from_keys(len(values), rows.astype(np.int64) << 32 | columns)

@@ -59,7 +59,7 @@ class Shortlister:
         features, voters = np.array(list(columns.values()), np.float32).T, shortlist.voters()
         return [
             Candidates(shortlist.concepts[start:stop], tuple(columns), features[start:stop].copy(), voters[term])
-            for term, (start, stop) in enumerate(pairwise(np.searchsorted(shortlist.terms, range(len(cases) + 1))))
+            for term, (start, stop) in enumerate(pairwise(Ragged.from_keys(len(cases), shortlist.keys).starts))
         ]
 
     def _live(self, cases: Sequence[Case]) -> Array:
@@ -126,7 +126,7 @@ class _Shortlist:
 
     def __init__(self, ontology: Ontology, keys: Array, live: Array) -> None:
         self.keys, self.terms, self.concepts = keys, keys >> 32, keys.astype(np.int32)
-        self.hierarchy, self.shape = ontology.hierarchy, live.shape
+        self.hierarchy, self.count = ontology.hierarchy, len(live)
         self.parents, self.children = _led(keys, self.hierarchy.parents), _led(keys, self.hierarchy.children)
         self.lines = _led(keys, self.hierarchy.ancestors)
         self._cells = [_cells(live, each) for each in (keys, self.children.items, self.parents.items)]
@@ -199,7 +199,7 @@ class _Shortlist:
         keys, which = np.unique(keys, return_inverse=True)
         keys = keys[np.lexsort((-np.bincount(which, votes), keys >> 32))]
         keys = keys[places_in_runs(keys >> 32) < _VOTERS]
-        return Ragged(np.searchsorted(keys >> 32, np.arange(self.shape[0] + 1)), keys.astype(np.int32))
+        return Ragged.from_keys(self.count, keys)
 
 
 def _led(keys: Array, links: Ragged) -> Ragged:
